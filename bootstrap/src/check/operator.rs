@@ -1,0 +1,267 @@
+//! Prefix and binary operators, indexing and casts.
+
+use super::tree::{Expr, Kind, Step, node};
+use super::{Checker, Expect};
+use crate::diagnostic::Result;
+use crate::items::lang;
+use crate::source::Position;
+use crate::syntax::ast::{Child, ExprKind, Literal, Operator, Prefix, Word};
+use crate::types::{self, Head, Number, Ty};
+
+/// The method that an operator calls on other types than numbers.
+fn method(operator: Operator) -> Option<&'static str> {
+    Some(match operator {
+        Operator::Add => "Add.add",
+        Operator::Sub => "Sub.sub",
+        Operator::Mul => "Mul.mul",
+        Operator::Div => "Div.div",
+        Operator::Rem => "Rem.rem",
+        Operator::Eq | Operator::Ne => "Eq.eq",
+        Operator::Lt => "Ord.lt",
+        Operator::Le => "Ord.le",
+        Operator::Gt => "Ord.gt",
+        Operator::Ge => "Ord.ge",
+        _ => return None,
+    })
+}
+
+impl Checker {
+    pub(super) fn is_primitive(&self, ty: Ty) -> bool {
+        self.solver.number(ty).is_some() || matches!(ty.head, Head::Bool | Head::Char)
+    }
+
+    fn is_integer(&self, ty: Ty) -> bool {
+        self.solver.number(ty) == Some(Number::Integer)
+    }
+
+    fn operand(&mut self, syntax: Child, expect: Expect) -> Result<Expr> {
+        let value = self.check(syntax, expect)?;
+        self.strip(value)
+    }
+
+    pub(super) fn prefix(
+        &mut self,
+        prefix: Prefix,
+        operand: Child,
+        expect: Expect,
+        at: Position,
+    ) -> Result<Expr> {
+        match (prefix, &operand.kind) {
+            (Prefix::Neg, ExprKind::Literal(number @ (Literal::Int(..) | Literal::Float(..)))) => {
+                Ok(self.literal(*number, true, at))
+            }
+            (Prefix::Ref | Prefix::RefMut, _) => {
+                let hint = expect.ty().and_then(Ty::pointee).map_or(Expect::Nothing, Expect::Hint);
+                let (value, mutable) = (self.check(operand, hint)?, prefix == Prefix::RefMut);
+                Ok(node(Kind::Borrow(mutable, value), value.ty().reference(mutable), at))
+            }
+            (Prefix::Deref, _) => {
+                let value = self.infer(operand)?;
+                let ty = self.known(value.ty())?;
+                ensure!(
+                    !ty.is_unknown(),
+                    CannotInfer,
+                    at,
+                    "the type must be known here; write it out"
+                );
+                let step = if let Head::Pointer(_) = ty.head {
+                    self.require_unsafe("dereferencing a raw pointer", at)?;
+                    Some((Step::BuiltIn, ty.first()))
+                } else {
+                    self.deref_step(ty, at)?
+                };
+                let Some((step, target)) = step else {
+                    bail!(InvalidOperand, at, "`{ty}` cannot be dereferenced")
+                };
+                Ok(node(Kind::Deref(step, value), target, at))
+            }
+            (Prefix::Not, _) => {
+                let value = self.operand(operand, Expect::Nothing)?;
+                if value.ty().is_unknown() {
+                    self.demand(expect.ty().unwrap_or(types::bool()), value.ty(), at)?;
+                }
+                let ty = value.ty();
+                ensure!(
+                    ty == types::bool() || self.is_integer(ty),
+                    InvalidOperand,
+                    at,
+                    "`{ty}` has no `!`"
+                );
+                Ok(node(Kind::Not(value), ty, at))
+            }
+            (Prefix::Neg, _) => {
+                let value = self.operand(operand, Expect::Nothing)?;
+                if self.solver.number(value.ty()).is_none() {
+                    let ty = self.decided(value.ty(), at)?;
+                    ensure!(
+                        self.solver.implements(ty, "Neg", at)?,
+                        InvalidOperand,
+                        at,
+                        "`{ty}` has no `-`"
+                    );
+                    return self.call_lang("Neg.neg", &[ty], vec![value.borrow(false)], at);
+                }
+                self.later(move |_| {
+                    let signed = value.ty().as_int().is_none_or(|int| int.signed);
+                    ensure!(signed, InvalidOperand, at, "`{}` cannot be negated", value.ty());
+                    Ok(())
+                });
+                Ok(node(Kind::Negate(value), value.ty(), at))
+            }
+        }
+    }
+
+    pub(super) fn binary(
+        &mut self,
+        operator: Operator,
+        left: Child,
+        right: Child,
+        at: Position,
+    ) -> Result<Expr> {
+        if let Operator::And | Operator::Or = operator {
+            let left = self.expect(left, types::bool())?;
+            let diverges = self.diverges;
+            let right = self.expect(right, types::bool())?;
+            self.diverges = diverges;
+            return Ok(node(Kind::Binary(operator, left, right), types::bool(), at));
+        }
+        let left = self.operand(left, Expect::Nothing)?;
+        self.operation(operator, left, right, at)
+    }
+
+    /// Applies an operator to a left operand without references.
+    pub(super) fn operation(
+        &mut self,
+        operator: Operator,
+        left: Expr,
+        right: Child,
+        at: Position,
+    ) -> Result<Expr> {
+        let hint = if operator.shifts() { Expect::Nothing } else { Expect::Hint(left.ty()) };
+        let right = self.operand(right, hint)?;
+        if self.known(left.ty())?.is_unknown() || right.ty().is_unknown() {
+            self.demand(left.ty(), right.ty(), right.at)?;
+        }
+        let (first, second, sign) = (left.ty(), right.ty(), operator.text());
+        let invalid = || bail!(InvalidOperand, at, "there is no `{first} {sign} {second}`");
+        if self.is_primitive(first) && self.is_primitive(second) {
+            if !operator.shifts() {
+                self.demand(first, second, right.at)?;
+            }
+            let bitwise = matches!(operator, Operator::BitAnd | Operator::BitOr | Operator::BitXor);
+            let valid = operator.compares()
+                || (self.is_integer(first) && self.is_integer(second))
+                || (self.solver.number(first).is_some() && method(operator).is_some())
+                || (first == types::bool() && bitwise);
+            let ty = if operator.compares() { types::bool() } else { first };
+            return if valid {
+                Ok(node(Kind::Binary(operator, left, right), ty, at))
+            } else {
+                invalid()
+            };
+        }
+        if operator.compares() {
+            return self.compare(operator, left, right, at);
+        }
+        ensure!(!first.is_unknown(), CannotInfer, at, "the operands' types must be known here");
+        match method(operator) {
+            Some(path) if self.solver.may_hold(lang::goal(&path[..3], &[first, second]), at)? => {
+                self.call_lang(
+                    path,
+                    &[first, second],
+                    vec![left.borrow(false), right.borrow(false)],
+                    at,
+                )
+            }
+            _ => invalid(),
+        }
+    }
+
+    fn compare(
+        &mut self,
+        operator: Operator,
+        left: Expr,
+        right: Expr,
+        at: Position,
+    ) -> Result<Expr> {
+        let (lefts, rights) = (self.chain(left.ty(), at)?, self.chain(right.ty(), at)?);
+        for (left_count, ty) in lefts.types() {
+            if let Some((right_count, _)) =
+                rights.types().find(|&(_, it)| self.solver.unify(it, ty))
+            {
+                let operands = [lefts.apply(left, left_count), rights.apply(right, right_count)];
+                let operands = operands.map(|operand| operand.borrow(false)).to_vec();
+                let test =
+                    self.call_lang(method(operator).expect("a comparison"), &[ty], operands, at)?;
+                return Ok(if operator == Operator::Ne {
+                    node(Kind::Not(test), test.ty(), at)
+                } else {
+                    test
+                });
+            }
+        }
+        bail!(TypeMismatch, right.at, "`{}` cannot be compared with `{}`", left.ty(), right.ty())
+    }
+
+    pub(super) fn index(&mut self, base: Child, index: Child, at: Position) -> Result<Expr> {
+        let base = self.infer(base)?;
+        let start = self.decided(base.ty(), at)?;
+        let (chain, index) = (self.chain(start, at)?, self.infer(index)?);
+        let given = self.known(index.ty())?;
+        // An impl for the index as it is comes before one that needs a conversion.
+        for key in [given, types::variable(None)] {
+            for (steps, ty) in chain.types() {
+                let sequence = matches!(ty.head, Head::Array | Head::Slice);
+                if sequence && given.is_unknown() {
+                    self.demand(types::i64(), given, at)?;
+                }
+                let overloaded = !(sequence && self.is_integer(given.without_references()));
+                let (index, element) = if !overloaded {
+                    (self.strip(index)?, ty.first())
+                } else if (key == given || !sequence)
+                    && self.solver.may_hold(lang::goal("Index", &[ty, key]), at)?
+                {
+                    self.solver.require(lang::goal("Index", &[ty, key]), at)?;
+                    let index = self.convert(index, key)?;
+                    (index, self.solver.normalize(lang::projection("Index", &[ty, key]), at)?)
+                } else {
+                    continue;
+                };
+                let kind = Kind::Index { base: chain.apply(base, steps), steps, index, overloaded };
+                return Ok(node(kind, self.track(element, at), at));
+            }
+        }
+        bail!(InvalidOperand, at, "`{start}` cannot be indexed by `{given}`")
+    }
+
+    pub(super) fn cast(
+        &mut self,
+        wrapping: bool,
+        value: Child,
+        target: Word,
+        at: Position,
+    ) -> Result<Expr> {
+        let mut value = self.operand(value, Expect::Nothing)?;
+        let target = self.resolver().named_type(&[target], &[])?;
+        let (target, source) = (self.solver.normalize(target, at)?, value.ty());
+        if let Some(data) = source.as_data().filter(|data| data.is_union && self.is_integer(target))
+            && (data.fields()?.iter().all(Vec::is_empty) || self.scope.is_derived())
+            && !wrapping
+        {
+            value = node(Kind::Discriminant(value), types::i64(), at);
+        }
+        self.later(move |checker| {
+            let from = value.ty();
+            let valid = match (checker.solver.number(from), checker.solver.number(target)) {
+                (Some(Number::Integer), Some(Number::Integer)) => true,
+                _ if wrapping => false,
+                (Some(_), Some(_)) => true,
+                (None, Some(Number::Integer)) => checker.is_primitive(from),
+                _ => from == target || (from == types::u8() && target.head == Head::Char),
+            };
+            ensure!(valid, InvalidCast, at, "`{source}` cannot be cast to `{target}` in this way");
+            Ok(())
+        });
+        Ok(node(Kind::Cast { wrapping, value }, target, at))
+    }
+}

@@ -1,0 +1,164 @@
+//! `osier0`, stage 0 of the Osier toolchain: the command line.
+
+#[macro_use]
+mod diagnostic;
+mod check;
+mod codegen;
+mod constant;
+mod driver;
+mod items;
+mod lower;
+mod source;
+mod support;
+mod syntax;
+mod types;
+
+use std::ffi::OsString;
+use std::io::{ErrorKind, Write};
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::{Args, Parser, ValueEnum};
+
+use driver::{Job, link, load};
+
+/// The passes recurse over trees up to 25,000 levels deep. Only the part that is used is mapped.
+const STACK_SIZE: usize = 1 << 30;
+
+/// Compiles the core of the Osier language.
+#[derive(Parser)]
+#[command(name = "osier0", version)]
+enum Command {
+    /// Build an executable
+    Build {
+        #[command(flatten)]
+        options: Options,
+        /// Where to write it [default: the name of the file or folder, in the working folder]
+        #[arg(short, value_name = "OUT")]
+        output: Option<PathBuf>,
+        /// Print the result of a phase instead
+        #[arg(long)]
+        emit: Option<Emit>,
+    },
+    /// Build a program and run it
+    Run {
+        #[command(flatten)]
+        options: Options,
+        /// The program's own arguments
+        #[arg(last = true)]
+        arguments: Vec<OsString>,
+    },
+    /// Report the first error, without building
+    Check {
+        #[command(flatten)]
+        options: Options,
+    },
+}
+
+#[derive(Args)]
+struct Options {
+    /// A file, or a folder with main.osr or osier.toml
+    #[arg(default_value = ".")]
+    path: PathBuf,
+    /// Optimize
+    #[arg(long)]
+    release: bool,
+    /// Link with a C library
+    #[arg(short = 'l', value_name = "LIB", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    libraries: Vec<String>,
+    /// How to print an error
+    #[arg(long, default_value = "human")]
+    format: Format,
+    /// Also check every body in the imported modules of std
+    #[arg(long)]
+    check_std: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Emit {
+    Tokens,
+    Ast,
+    Llvm,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Human,
+    Json,
+}
+
+fn main() -> ExitCode {
+    let command = Command::parse();
+    let compiler = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(move || {
+        let (Command::Build { options, .. }
+        | Command::Run { options, .. }
+        | Command::Check { options }) = &command;
+        execute(&command, options).unwrap_or_else(|error| {
+            match error.downcast_ref::<diagnostic::Error>() {
+                Some(error) if options.format == Format::Json => _ = print(&error.to_json()),
+                Some(error) => eprint!("{error}"),
+                None => eprintln!("error: {error:#}"),
+            }
+            ExitCode::FAILURE
+        })
+    });
+    compiler.expect("a thread for the compiler").join().unwrap_or(ExitCode::from(101))
+}
+
+fn execute(command: &Command, options: &Options) -> anyhow::Result<ExitCode> {
+    let file = &load::main_file(&options.path);
+    match command {
+        Command::Build { emit: Some(Emit::Tokens), .. } => return print(&driver::tokens(file)?),
+        Command::Build { emit: Some(Emit::Ast), .. } => return print(&driver::syntax_tree(file)?),
+        _ => {}
+    }
+    let needs_main = !matches!(command, Command::Check { .. });
+    let job =
+        Job { file, std_root: driver::std_root()?, needs_main, checks_std: options.check_std };
+    let machine = link::machine(options.release)?;
+    // Freeing the module would only take time.
+    let module = support::leak(driver::compile(&job, &machine)?);
+    if needs_main {
+        link::optimize(module, &machine, options.release)?;
+    }
+    match command {
+        Command::Check { .. } => {}
+        Command::Build { emit: Some(_), .. } => return print(&module.to_string()),
+        Command::Build { output, .. } => {
+            let output = output.clone().map_or_else(|| default_output(&options.path), Ok)?;
+            let overwrites = output
+                .canonicalize()
+                .is_ok_and(|it| file.canonicalize().is_ok_and(|file| it == file));
+            anyhow::ensure!(
+                !overwrites,
+                "{} is the source file; choose another with -o",
+                output.display()
+            );
+            link::link(module, &machine, &output, &options.libraries)?;
+        }
+        Command::Run { arguments, .. } => {
+            let executable = link::Scratch::beside(&std::env::temp_dir().join("osier0"), "run")?;
+            link::link(module, &machine, &executable.0, &options.libraries)?;
+            let status = std::process::Command::new(&executable.0).args(arguments).status();
+            let status = status.context("cannot run the program")?;
+            let code = status.code().or(status.signal().map(|signal| 128 + signal));
+            return Ok(ExitCode::from(code.unwrap_or(1) as u8));
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn default_output(path: &Path) -> anyhow::Result<PathBuf> {
+    Ok(path.canonicalize()?.file_stem().context("name the executable with -o")?.into())
+}
+
+fn print(text: &str) -> anyhow::Result<ExitCode> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(error).context("cannot write the output")
+        }
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}
