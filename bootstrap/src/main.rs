@@ -1,5 +1,7 @@
 //! `osier0`, stage 0 of the Osier toolchain: the command line.
 
+#![allow(clippy::mutable_key_type, reason = "an `Id` is hashed by its address")]
+
 #[macro_use]
 mod diagnostic;
 mod check;

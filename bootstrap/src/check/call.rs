@@ -26,7 +26,10 @@ impl Checker {
         };
         let (value, receiver) = match (self.path(callee)?, &named.kind) {
             (Some(path), _) => (self.path_value(path, at)?, None),
-            (None, ExprKind::Member(base, word)) if !word.text.starts_with(char::is_numeric) => {
+            // In `(a.f)(x)` the call starts before its callee, which is then a field.
+            (None, ExprKind::Member(base, word))
+                if callee.at == at && !word.text.starts_with(char::is_numeric) =>
+            {
                 let receiver = self.infer(base)?;
                 let (path, receiver) = self.method(receiver, *word)?;
                 (self.path_value(path.with(written), word.at)?, Some(receiver))

@@ -92,7 +92,7 @@ impl Checker {
             _ if found.is_unknown() => None,
             Head::Ref(mutable) => self.borrow_as(value, wanted.first(), mutable)?,
             _ if self.converts_pointer(found, wanted, at)? => {
-                Some(node(Kind::Convert(value), wanted, at))
+                Some(node(Kind::Convert(value.reborrow()), wanted, at))
             }
             _ if found.is_reference() => self.read_as(value, wanted)?,
             _ => None,

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::path::Path;
-use super::tree::{Expr, Step};
+use super::tree::Expr;
 use crate::diagnostic::Result;
 use crate::items::names::Meaning;
 use crate::items::{Definition, Owner, Trait, declared_bounds, program};
@@ -68,16 +68,7 @@ impl Checker {
                 };
                 let Some(path) = self.choose(&mut search, subject)? else { continue };
                 let value = chain.apply(receiver, count);
-                return Ok((
-                    path,
-                    match borrow {
-                        Some(mutable) => value.borrow(mutable),
-                        None if ty.head == Head::Ref(true) => {
-                            value.follow(&[(Step::BuiltIn, ty.first())]).borrow(true)
-                        }
-                        None => value,
-                    },
-                ));
+                return Ok((path, borrow.map_or_else(|| value.reborrow(), |it| value.borrow(it))));
             }
         }
         search.failure(start)

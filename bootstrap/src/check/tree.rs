@@ -7,7 +7,7 @@ use crate::lower::closure::Lowered;
 use crate::source::Position;
 use crate::support::{Id, leak};
 use crate::syntax::ast::{Name, Operator};
-use crate::types::Ty;
+use crate::types::{Head, Ty};
 
 pub struct Local {
     pub name: Name,
@@ -203,6 +203,14 @@ impl Expression {
                 inner
             }
             _ => node(Kind::Borrow(mutable, self), self.ty().reference(mutable), self.at),
+        }
+    }
+
+    /// Lends a `&mut` instead of moving it. Any other value stays as it is.
+    pub fn reborrow(&'static self) -> Expr {
+        match self.ty().head {
+            Head::Ref(true) => self.follow(&[(Step::BuiltIn, self.ty().first())]).borrow(true),
+            _ => self,
         }
     }
 
