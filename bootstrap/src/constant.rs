@@ -189,7 +189,19 @@ impl Folder<'_> {
                 Kind::Deref(Step::BuiltIn, reference) if reference.ty().is_reference() => {
                     self.value(reference)?
                 }
-                _ => Value::Ref(leak(self.place(value)?), ty.first()),
+                _ => {
+                    // Constant memory is read-only, so only a static may hold a cell.
+                    let pointee = self.place(value)?;
+                    let fixed = matches!(pointee, Value::Static(_))
+                        || !instance::holds_cell(ty.first(), at)?;
+                    ensure!(
+                        fixed,
+                        NotConstant,
+                        at,
+                        "a constant cannot borrow a value that can change"
+                    );
+                    Value::Ref(leak(pointee), ty.first())
+                }
             },
             Kind::Negate(value) => match self.value(value)? {
                 Value::Float(value) => Value::Float(-value),

@@ -22,6 +22,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Context;
+use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, ValueEnum};
 
 use driver::{Job, link, load};
@@ -68,7 +69,7 @@ struct Options {
     #[arg(long)]
     release: bool,
     /// Link with a C library
-    #[arg(short = 'l', value_name = "LIB", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    #[arg(short = 'l', value_name = "LIB", value_parser = NonEmptyStringValueParser::new())]
     libraries: Vec<String>,
     /// How to print an error
     #[arg(long, default_value = "human")]

@@ -23,7 +23,11 @@ impl Id<Impl> {
         ensure!(matches, UnsafeImpl, at, "an impl is `unsafe` exactly when its trait is");
         self.check_linearity(implemented, &solver)?;
         self.check_special(implemented, &mut solver)?;
-        for other in implemented.impls().into_iter().take_while(|&other| other != self) {
+        // Of two impls the later is blamed, but never one of `std` for one of a program.
+        let all = implemented.impls();
+        let earlier = all.iter().take_while(|&&other| other != self);
+        let of_std = all.iter().filter(|it| it.scope.module.is_std && !self.scope.module.is_std);
+        for &other in earlier.chain(of_std) {
             let overlap = !self.is_blanket()? && !other.is_blanket()? && self.overlaps(other)?;
             ensure!(
                 !overlap,
@@ -77,8 +81,8 @@ impl Id<Impl> {
             at,
             "this impl must stand in the folder of its type or trait"
         );
-        let blanket = matches!(own.head, Head::Parameter(_)) && !module.is_std;
-        ensure!(!blanket, MisplacedImpl, at, "an impl cannot be for a bare type parameter");
+        let blanket = self.is_blanket()? && !module.is_std;
+        ensure!(!blanket, MisplacedImpl, at, "only `std` has impls for a bare type parameter");
         Ok(())
     }
 

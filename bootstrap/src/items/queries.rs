@@ -214,8 +214,7 @@ impl Id<Impl> {
             matches!(ty.head, Head::Parameter(_)) && types::solver::family(bounds, ty).is_none()
         };
         let converts = header.as_trait().is_some_and(|implemented| implemented.is("From"));
-        Ok(self.scope.module.is_std
-            && (bare(self.self_type()?) || (converts && bare(header.last()))))
+        Ok(bare(self.self_type()?) || (converts && bare(header.last())))
     }
 
     pub fn member(self, name: &str) -> Option<Id<Definition>> {
