@@ -1,0 +1,83 @@
+//! How the compilers answer wrong calls, wrong files and a wrong machine.
+use crate::{Project, assert_mentions, finish, with_both_compilers};
+
+const GOOD: &str = "fn main() { println(\"hello\"); }\n";
+const WRONG: &str = "fn main() {\n    let count: i64 = \"many\";\n}\n";
+
+with_both_compilers!(
+    wrong_program_is_explained,
+    missing_file_is_named,
+    invalid_utf8_is_located,
+    missing_clang_is_named,
+    wrong_call_gives_two,
+    failed_build_keeps_the_old_output,
+    run_passes_arguments_and_status,
+    odd_file_names_stay_text,
+);
+
+fn wrong_program_is_explained(compiler: &str) {
+    let project = Project::new(compiler, WRONG);
+    let (_, errors) = finish(&mut project.compiler(&["check", "main.osr"]), 1);
+    assert_mentions(&errors, &["main.osr:2:22", "let count: i64", "&str"]);
+}
+
+fn missing_file_is_named(compiler: &str) {
+    let project = Project::new(compiler, GOOD);
+    let (_, errors) = finish(&mut project.compiler(&["build", "absent.osr"]), 1);
+    assert_mentions(&errors, &["absent.osr", "No such file"]);
+}
+
+fn invalid_utf8_is_located(compiler: &str) {
+    let project = Project::new(compiler, b"fn main() {}\n// \xff\n");
+    let (_, errors) = finish(&mut project.compiler(&["check", "main.osr"]), 1);
+    assert_mentions(&errors, &["main.osr:2:4", "UTF-8"]);
+}
+
+fn missing_clang_is_named(compiler: &str) {
+    let project = Project::new(compiler, GOOD);
+    let mut build = project.compiler(&["build", "main.osr", "--release", "-o", "out"]);
+    build.env("PATH", project.path("empty")).env_remove("OSIER_CLANG");
+    assert_mentions(&finish(&mut build, 1).1, &["clang"]);
+    assert!(!project.path("out").exists());
+}
+
+fn wrong_call_gives_two(compiler: &str) {
+    let project = Project::new(compiler, GOOD);
+    let calls: [&[&str]; 5] = [
+        &[],
+        &["dance"],
+        &["build", "main.osr", "--dance"],
+        &["build", "main.osr", "-o"],
+        &["check", "main.osr", "--format", "dance"],
+    ];
+    for call in calls {
+        let (_, errors) = finish(&mut project.compiler(call), 2);
+        assert!(!errors.is_empty(), "{call:?} is refused without a word");
+    }
+}
+
+fn failed_build_keeps_the_old_output(compiler: &str) {
+    let unlinkable = "unsafe module;\nextern fn nowhere();\nfn main() { unsafe { nowhere() } }\n";
+    for source in [WRONG, unlinkable] {
+        let project = Project::new(compiler, source);
+        project.write("out", "earlier");
+        finish(&mut project.compiler(&["build", "main.osr", "-o", "out"]), 1);
+        assert_eq!(project.read("out"), "earlier");
+    }
+}
+
+fn run_passes_arguments_and_status(compiler: &str) {
+    let source = r#"import std.{env, process};
+        fn main() { println(f"{env.args()[1..]}"); process.exit(7); }"#;
+    let project = Project::new(compiler, source);
+    let (output, _) = finish(&mut project.compiler(&["run", "main.osr", "--", "a b", "-o"]), 7);
+    assert_eq!(output, "[\"a b\", \"-o\"]\n");
+}
+
+fn odd_file_names_stay_text(compiler: &str) {
+    let project = Project::new(compiler, GOOD);
+    let name = "a \"b\" $c.osr";
+    project.write(name, "fn main() { panic(\"\\\\00 %s\"); }\n");
+    let (_, errors) = finish(&mut project.compiler(&["run", name]), 101);
+    assert_eq!(errors, format!("{name}:1:13: panic: \\00 %s\n"));
+}
