@@ -1,4 +1,4 @@
-//! What holds for any source: the tree, comments and strings stay, and a second run changes nothing.
+//! For any source, the tree, comments and strings stay, and a second run changes nothing.
 use crate::pieces::{is_comment, kept_texts, pieces};
 use crate::{Folder, formatted, root, samples};
 use std::fs;
