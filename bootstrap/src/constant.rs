@@ -172,9 +172,8 @@ impl Folder<'_> {
             },
             Kind::Static(definition) => Value::Static(*definition),
             Kind::Field(base, index) => self.value(base)?.part(*index),
-            Kind::Deref(Step::Slice, base) | Kind::Convert(base) | Kind::Labelled(_, base) => {
-                self.value(base)?
-            }
+            Kind::Deref(Step::Slice, base) => self.place(base)?,
+            Kind::Convert(base) | Kind::Labelled(_, base) => self.value(base)?,
             Kind::Deref(Step::BuiltIn, base) => match self.value(base)? {
                 Value::Ref(pointee, _) => *pointee,
                 _ => return not_constant(at),
@@ -200,7 +199,12 @@ impl Folder<'_> {
                         at,
                         "a constant cannot borrow a value that can change"
                     );
-                    Value::Ref(leak(pointee), ty.first())
+                    let sized = if let Kind::Deref(Step::Slice, array) = value.kind {
+                        array
+                    } else {
+                        value
+                    };
+                    Value::Ref(leak(pointee), self.concrete(sized.ty(), at)?)
                 }
             },
             Kind::Negate(value) => match self.value(value)? {

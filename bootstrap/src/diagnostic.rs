@@ -32,7 +32,7 @@ codes! {
     "unsafe": NeedsUnsafeBlock NeedsUnsafeModule UnsafeImpl;
     "comptime": NotConstant ConstantPanic ComptimeUnsupported;
     "cycle": InfiniteSize AliasCycle ConstantCycle TraitCycle ImportCycle;
-    "limit": NestingLimit InstantiationLimit SizeLimit;
+    "limit": NestingLimit InstantiationLimit SizeLimit PatternLimit;
 }
 
 impl Code {

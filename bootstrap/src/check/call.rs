@@ -4,9 +4,11 @@ use super::path::construct;
 use super::tree::{Body, Closure, Expr, Kind, node};
 use super::{Checker, Expect};
 use crate::diagnostic::Result;
+use crate::items::names::Meaning;
 use crate::items::{CallKind, declared_bounds, lang};
 use crate::source::Position;
 use crate::support::Id;
+use crate::syntax::ast::Shape;
 use crate::syntax::ast::{self, ExprKind};
 use crate::types::{self, Goal, Head, Ty};
 
@@ -24,7 +26,9 @@ impl Checker {
             ExprKind::Apply(base, written) => (*base, Some(&written[..])),
             _ => (callee, None),
         };
-        let (value, receiver) = match (self.path(callee)?, &named.kind) {
+        let path = if self.is_unit_receiver(named, arguments)? { None } else { self.path(callee)? };
+        let mut at = at;
+        let (value, receiver) = match (path, &named.kind) {
             (Some(path), _) => (self.path_value(path, at)?, None),
             // In `(a.f)(x)` the call starts before its callee, which is then a field.
             (None, ExprKind::Member(base, word))
@@ -32,6 +36,8 @@ impl Checker {
             {
                 let receiver = self.infer(base)?;
                 let (path, receiver) = self.method(receiver, *word)?;
+                // The method's name tells the calls of a chain apart.
+                at = word.at;
                 (self.path_value(path.with(written), word.at)?, Some(receiver))
             }
             _ => (self.infer(callee)?, None),
@@ -52,6 +58,26 @@ impl Checker {
             Head::Constructor(_, variant) => construct(result, variant, values, at),
             _ => node(Kind::Call(ty, values), result, at),
         })
+    }
+
+    /// A record without fields is a value as well as a type. The number of arguments tells which.
+    fn is_unit_receiver(
+        &mut self,
+        callee: &'static ast::Expr,
+        arguments: Arguments,
+    ) -> Result<bool> {
+        let ExprKind::Member(base, _) = callee.kind else { return Ok(false) };
+        let Some(Meaning::Data(data)) = self.path(base)?.map(|path| path.meaning) else {
+            return Ok(false);
+        };
+        if data.is_union || data.variant(0).shape != Shape::Unit {
+            return Ok(false);
+        }
+        let Some(Meaning::Definition(method)) = self.path(callee)?.map(|path| path.meaning) else {
+            return Ok(false);
+        };
+        let count = method.function().map_or(0, |function| function.parameters.len());
+        Ok(method.receiver().is_some() && count == arguments.len() + 1)
     }
 
     /// Lets the expected type decide generic arguments, unless that would prevent a conversion.
@@ -96,10 +122,18 @@ impl Checker {
         }
         for argument in &written[wanted..] {
             let value = self.infer(argument)?;
-            values.push(self.reify(value)?);
+            let value = self.reify(value)?;
+            values.push(value);
             self.later(move |_| {
                 let ty = value.ty();
-                let fits = ty.head != Head::Float(32) && !ty.pointee().is_some_and(Ty::is_unsized);
+                let fits = match ty.head {
+                    Head::Int(_)
+                    | Head::Float(64)
+                    | Head::Bool
+                    | Head::Char
+                    | Head::FnPointer { .. } => true,
+                    _ => ty.pointee().is_some_and(|pointee| !pointee.is_unsized()),
+                };
                 ensure!(fits, InvalidForeignType, value.at, "C takes no `{ty}` after `...`");
                 Ok(())
             });
@@ -133,7 +167,7 @@ impl Checker {
             if kind == CallKind::Once && ty.is_dyn() && count > 0 {
                 count -= 1;
                 let boxed = chain.apply(callee, count).ty().is("Box");
-                ensure!(boxed, NotCallable, at, "`{ty}` can only be called in a `Box`");
+                ensure!(boxed, UnsizedValue, at, "`{ty}` can only be called in a `Box`");
             }
             let values = self.arguments(signature, None, arguments, false, at)?;
             let kind = Kind::CallValue(chain.apply(callee, count), kind, values);

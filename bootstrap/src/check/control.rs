@@ -51,8 +51,25 @@ enum TargetKind {
 
 impl Checker {
     pub(super) fn branch(&mut self, join: &mut Join, syntax: Child) -> Result<Expr> {
-        let value = self.check(syntax, join.expect())?;
+        let closure = join.ty.map(Ty::resolve).filter(|ty| matches!(ty.head, Head::Closure(_)));
+        let value = self.check(syntax, closure.map_or(join.expect(), Expect::Hint))?;
+        let callable =
+            matches!(value.ty().head, Head::Closure(_) | Head::Function(_) | Head::Constructor(..));
+        if let Some(first) = closure
+            && callable
+            && first != value.ty()
+        {
+            join.ty = Some(first.last());
+        }
         self.join(join, value)
+    }
+
+    /// Converts an earlier branch once more, as a later one may have made closures into pointers.
+    pub(super) fn rejoin(&mut self, join: Join, value: Expr) -> Result<Expr> {
+        match (join.ty, value.ty().head) {
+            (Some(ty), Head::Closure(_)) => self.convert(value, ty),
+            _ => Ok(value),
+        }
     }
 
     fn join(&mut self, join: &mut Join, value: Expr) -> Result<Expr> {
@@ -62,6 +79,13 @@ impl Checker {
         let value = self.reify(value)?;
         join.ty = Some(value.ty()).filter(|ty| ty.head != Head::Never);
         Ok(value)
+    }
+
+    /// Only a constant is checked outside the body of any function or closure.
+    pub(super) fn refuse_in_constant(&self, at: Position) -> Result<()> {
+        let message = "a constant expression has no statements, patterns, loops or labels";
+        ensure!(!self.targets.is_empty(), NotConstant, at, "{message}");
+        Ok(())
     }
 
     /// Runs a check and says whether it diverged, without recording that.
@@ -77,6 +101,9 @@ impl Checker {
             [body @ .., ast::Statement::Expr(tail)] => (body, Some(tail)),
             body => (body, None),
         };
+        if !body.is_empty() {
+            self.refuse_in_constant(block.at)?;
+        }
         let ((statements, tail), diverges) = self.apart(|checker| {
             let statements = body.iter().map(|it| checker.statement(it)).collect::<Result<_>>()?;
             let tail = tail.map(|tail| match Join::new(expect).ty {
@@ -101,6 +128,9 @@ impl Checker {
             ast::Statement::Semi(value) => Statement::Expr(self.infer(value)?),
             ast::Statement::Expr(value) => Statement::Expr(self.expect(value, types::unit())?),
             ast::Statement::Defer(value) => {
+                // Each exit gets a copy of a deferred expression, and so of those inside it.
+                let depth = self.targets.iter().filter(|it| it.kind == TargetKind::Defer).count();
+                ensure!(depth < 4, NestingLimit, value.at, "`defer`s nest at most 4 deep");
                 let check = |checker: &mut Self, _| checker.infer(value);
                 Statement::Defer(self.within(TargetKind::Defer, None, Expect::Nothing, check)?.0)
             }
@@ -132,6 +162,7 @@ impl Checker {
     fn condition(&mut self, syntax: Child) -> Result<Expr> {
         let kind = match syntax.kind {
             ExprKind::Is(pattern, value) => {
+                self.refuse_in_constant(syntax.at)?;
                 let value = self.infer(value)?;
                 Kind::Is(self.pattern(pattern, value.ty())?, value)
             }
@@ -163,7 +194,7 @@ impl Checker {
         let (otherwise, second) =
             self.apart(|checker| otherwise.map(|it| checker.branch(&mut join, it)).transpose())?;
         self.diverges |= first && second;
-        Ok(node(Kind::If(test, then, otherwise), join.result(), at))
+        Ok(node(Kind::If(test, self.rejoin(join, then)?, otherwise), join.result(), at))
     }
 
     pub(super) fn match_arms(
@@ -183,6 +214,9 @@ impl Checker {
             self.locals.truncate(outer);
             all_diverge &= diverges;
             arms.push(Arm { pattern, guard, value });
+        }
+        for arm in &mut arms {
+            arm.value = self.rejoin(join, arm.value)?;
         }
         self.diverges |= all_diverge;
         Ok(node(Kind::Match(scrutinee, arms), join.result(), at))

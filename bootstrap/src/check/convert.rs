@@ -154,6 +154,7 @@ impl Checker {
             | (Head::Pointer(from @ true), Head::Pointer(to @ false)) => {
                 Ok((from || !to) && self.solver.unify(found.first(), wanted.first()))
             }
+            (Head::Function(function), _) if function.is_variadic() => Ok(false),
             (_, Head::FnPointer { is_unsafe }) if found.head != wanted.head => {
                 Ok(self.solver.signature_of(found, at)?.is_some_and(|signature| {
                     (is_unsafe || signature.head == wanted.head)

@@ -18,6 +18,14 @@ impl Checker {
         expect: Expect,
     ) -> Result<Expr> {
         let at = syntax.at;
+        if let ExprKind::Match(..)
+        | ExprKind::Loop(_)
+        | ExprKind::While(..)
+        | ExprKind::For(..)
+        | ExprKind::Label(..) = syntax.kind
+        {
+            self.refuse_in_constant(at)?;
+        }
         if let Some(path) = self.path(syntax)? {
             return self.path_value(path, at);
         }
@@ -265,7 +273,12 @@ impl Checker {
             fields.push((index, self.expect(value, types[index])?));
         }
         let base = match rest {
-            Some(Some(base)) if !data.is_union => Some(self.expect(base, ty)?),
+            Some(Some(base)) if !data.is_union => {
+                let base = self.check(base, Expect::Hint(ty))?;
+                let base = self.strip(base)?;
+                self.demand(ty, base.ty(), base.at)?;
+                Some(base)
+            }
             Some(_) => {
                 bail!(MisplacedSyntax, at, "`..` needs a record to take the other fields from")
             }
@@ -317,15 +330,19 @@ impl Checker {
         let values: Vec<_> = values.collect::<Result<_>>()?;
         let element = join.ty.unwrap_or_else(|| self.fresh(at));
         let diverging = |value: Expr| value.ty().head == Head::Never;
-        let values = values
-            .into_iter()
-            .map(|it| if diverging(it) { self.convert(it, element) } else { Ok(it) });
+        let values = values.into_iter().map(|it| {
+            if diverging(it) { self.convert(it, element) } else { self.rejoin(join, it) }
+        });
         Ok(construct(types::array(element, syntax.len()), 0, values.collect::<Result<_>>()?, at))
     }
 
     fn repeat(&mut self, value: Child, count: Child, expect: Expect, at: Position) -> Result<Expr> {
         let mut join = self.elements(expect);
         let value = self.branch(&mut join, value)?;
+        if let ExprKind::Name(word) = count.kind {
+            let variable = self.locals.iter().any(|local| local.name == word.text);
+            ensure!(!variable, NotConstant, count.at, "a variable cannot be an array's length");
+        }
         let length = self.resolver().length(count)?;
         if !matches!(value.kind, Kind::Constant(_)) && length.as_constant() != Some(1) {
             self.solver.require(lang::goal("Copy", &[value.ty()]), value.at)?;

@@ -60,6 +60,7 @@ impl Checker {
             for borrow in [None, Some(false), Some(true)] {
                 let passed = borrow.map_or(ty, |mutable| ty.reference(mutable));
                 let subject = |method: Id<Definition>| match (method.receiver()?, passed.head) {
+                    (Receiver::Value | Receiver::Var, Head::Str | Head::Slice) => None,
                     (Receiver::Value | Receiver::Var, _) => Some(passed),
                     (Receiver::Ref, Head::Ref(false)) | (Receiver::RefMut, Head::Ref(true)) => {
                         Some(passed.first())

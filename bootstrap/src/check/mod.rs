@@ -86,6 +86,8 @@ pub fn definition(definition: Id<Definition>) -> Result<&'static Checked> {
 pub fn constant_integer(scope: Id<Scope>, syntax: &'static ast::Expr, ty: Ty) -> Result<i128> {
     let mut checker = Checker::new(scope, Solver::default());
     let value = checker.expect(syntax, ty)?;
+    let generic = checker.solver.waits_for_parameter();
+    ensure!(!generic, NotConstant, syntax.at, "this depends on a generic parameter");
     checker.finish()?;
     match constant::evaluate(value, &[])? {
         constant::Value::Int(value) => Ok(value),

@@ -34,6 +34,19 @@ impl Checker {
         self.solver.number(ty) == Some(Number::Integer)
     }
 
+    /// Checks an operand's type now, or at the end if nothing is known of it yet.
+    fn once_known(
+        &mut self,
+        operand: Expr,
+        check: impl FnOnce(&mut Checker, Ty) -> Result<()> + 'static,
+    ) -> Result<()> {
+        if !operand.ty().is_unknown() {
+            return check(self, operand.ty());
+        }
+        self.later(move |checker| check(checker, operand.ty()));
+        Ok(())
+    }
+
     fn operand(&mut self, syntax: Child, expect: Expect) -> Result<Expr> {
         let value = self.check(syntax, expect)?;
         self.strip(value)
@@ -77,22 +90,17 @@ impl Checker {
             }
             (Prefix::Not, _) => {
                 let value = self.operand(operand, Expect::Nothing)?;
-                if value.ty().is_unknown() {
-                    self.demand(expect.ty().unwrap_or(types::bool()), value.ty(), at)?;
-                }
-                let ty = value.ty();
-                ensure!(
-                    ty == types::bool() || self.is_integer(ty),
-                    InvalidOperand,
-                    at,
-                    "`{ty}` has no `!`"
-                );
-                Ok(node(Kind::Not(value), ty, at))
+                self.once_known(value, move |checker, ty| {
+                    let valid = ty == types::bool() || checker.is_integer(ty);
+                    ensure!(valid, InvalidOperand, at, "`{ty}` has no `!`");
+                    Ok(())
+                })?;
+                Ok(node(Kind::Not(value), value.ty(), at))
             }
             (Prefix::Neg, _) => {
                 let value = self.operand(operand, Expect::Nothing)?;
-                if self.solver.number(value.ty()).is_none() {
-                    let ty = self.decided(value.ty(), at)?;
+                let ty = value.ty();
+                if self.solver.number(ty).is_none() && !ty.is_unknown() {
                     ensure!(
                         self.solver.implements(ty, "Neg", at)?,
                         InvalidOperand,
@@ -101,8 +109,9 @@ impl Checker {
                     );
                     return self.call_lang("Neg.neg", &[ty], vec![value.borrow(false)], at);
                 }
-                self.later(move |_| {
-                    let signed = value.ty().as_int().is_none_or(|int| int.signed);
+                self.later(move |checker| {
+                    let number = checker.solver.number(value.ty()).is_some();
+                    let signed = value.ty().as_int().map_or(number, |int| int.signed);
                     ensure!(signed, InvalidOperand, at, "`{}` cannot be negated", value.ty());
                     Ok(())
                 });
@@ -137,33 +146,38 @@ impl Checker {
         right: Child,
         at: Position,
     ) -> Result<Expr> {
-        let hint = if operator.shifts() { Expect::Nothing } else { Expect::Hint(left.ty()) };
-        let right = self.operand(right, hint)?;
+        let guides = operator.compares() || (self.is_primitive(left.ty()) && !operator.shifts());
+        let right =
+            self.operand(right, if guides { Expect::Hint(left.ty()) } else { Expect::Nothing })?;
         if self.known(left.ty())?.is_unknown() || right.ty().is_unknown() {
             self.demand(left.ty(), right.ty(), right.at)?;
         }
         let (first, second, sign) = (left.ty(), right.ty(), operator.text());
-        let invalid = || bail!(InvalidOperand, at, "there is no `{first} {sign} {second}`");
-        if self.is_primitive(first) && self.is_primitive(second) {
+
+        // Arithmetic on operands of which nothing is known yet is taken to be built in.
+        let undecided = first.is_unknown() && !operator.compares();
+        if undecided || (self.is_primitive(first) && self.is_primitive(second)) {
             if !operator.shifts() {
                 self.demand(first, second, right.at)?;
             }
-            let bitwise = matches!(operator, Operator::BitAnd | Operator::BitOr | Operator::BitXor);
-            let valid = operator.compares()
-                || (self.is_integer(first) && self.is_integer(second))
-                || (self.solver.number(first).is_some() && method(operator).is_some())
-                || (first == types::bool() && bitwise);
+            self.once_known(left, move |checker, first| {
+                let second = right.ty();
+                let bitwise =
+                    matches!(operator, Operator::BitAnd | Operator::BitOr | Operator::BitXor);
+                let valid = operator.compares()
+                    || (checker.is_integer(first) && checker.is_integer(second))
+                    || (checker.solver.number(first).is_some() && method(operator).is_some())
+                    || (first == types::bool() && bitwise);
+                ensure!(valid, InvalidOperand, at, "there is no `{first} {sign} {second}`");
+                Ok(())
+            })?;
             let ty = if operator.compares() { types::bool() } else { first };
-            return if valid {
-                Ok(node(Kind::Binary(operator, left, right), ty, at))
-            } else {
-                invalid()
-            };
+            return Ok(node(Kind::Binary(operator, left, right), ty, at));
         }
         if operator.compares() {
             return self.compare(operator, left, right, at);
         }
-        ensure!(!first.is_unknown(), CannotInfer, at, "the operands' types must be known here");
+
         match method(operator) {
             Some(path) if self.solver.may_hold(lang::goal(&path[..3], &[first, second]), at)? => {
                 self.call_lang(
@@ -173,7 +187,7 @@ impl Checker {
                     at,
                 )
             }
-            _ => invalid(),
+            _ => bail!(InvalidOperand, at, "there is no `{first} {sign} {second}`"),
         }
     }
 
@@ -209,7 +223,7 @@ impl Checker {
         let (chain, index) = (self.chain(start, at)?, self.infer(index)?);
         let given = self.known(index.ty())?;
         // An impl for the index as it is comes before one that needs a conversion.
-        for key in [given, types::variable(None)] {
+        for key in [given, given.without_references(), types::variable(None).reference(false)] {
             for (steps, ty) in chain.types() {
                 let sequence = matches!(ty.head, Head::Array | Head::Slice);
                 if sequence && given.is_unknown() {

@@ -239,7 +239,7 @@ impl Checker {
     }
 }
 
-fn const_parameter(ty: Ty) -> Option<&'static ast::Type> {
+pub fn const_parameter(ty: Ty) -> Option<&'static ast::Type> {
     if let Head::Parameter(parameter) = ty.head { parameter.constant } else { None }
 }
 

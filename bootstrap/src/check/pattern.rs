@@ -1,6 +1,7 @@
 //! Checks patterns against the type that they match, with default binding modes.
 
 use super::Checker;
+use super::path::const_parameter;
 use super::tree::{Expr, Kind, Local, Pattern, PatternKind, node, pattern};
 use crate::constant::{self, Value};
 use crate::diagnostic::Result;
@@ -10,6 +11,7 @@ use crate::items::resolve::path_expression;
 use crate::source::Position;
 use crate::support::{Id, leak};
 use crate::syntax::ast::{self, Operator, PatternKind as Syntax, Shape, Word};
+use crate::types::PARAMETERS;
 use crate::types::solver::sized;
 use crate::types::{self, Head, Ty, instance};
 
@@ -197,6 +199,10 @@ impl Checker {
         let Some(path) = path? else {
             bail!(WrongKindOfName, at, "this cannot be matched against")
         };
+        let generic = matches!(path.meaning, Meaning::Type(ty) if const_parameter(ty).is_some())
+            || (matches!(path.meaning, Meaning::Definition(_))
+                && path.prefix.iter().any(|it| it.has(PARAMETERS)));
+        ensure!(!generic, InvalidPattern, at, "this constant depends on a generic parameter");
         if !path.is_limit && !matches!(path.meaning, Meaning::Definition(_)) {
             let (found, index) = self.constructor(path)?;
             return self.demand(ty, found, at).map(|()| Resolved::Variant(index));
@@ -356,6 +362,7 @@ impl Checker {
         }
         let (low, high) = (low.map(|it| it.0), high.map(|it| it.0 - i128::from(!inclusive)));
         let least = low.or(ty.shallow().as_int().map(|int| int.min()));
+        let least = least.or((ty.shallow().head == Head::Char).then_some(0));
         ensure!(
             least.zip(high).is_none_or(|(low, high)| low <= high),
             InvalidPattern,

@@ -109,7 +109,13 @@ pub fn generate(
     main.map(|main| generator.entry_point(main)).transpose()?;
     // Depth first, so that endless instantiation soon meets its limit.
     while let Some(instance) = generator.waiting.pop() {
-        generator.define(instance)?;
+        // A type that has grown too large is the fault of the use that asked for the instance.
+        generator.define(instance).map_err(|mut error| {
+            if error.code == crate::diagnostic::Code::InstantiationLimit && instance.depth > 0 {
+                error.at = instance.at;
+            }
+            error
+        })?;
     }
     Ok(generator.module)
 }

@@ -116,7 +116,10 @@ impl Loader {
                 let mut leaves = Vec::new();
                 flatten(tree, &[], &mut leaves);
                 for (words, name) in leaves {
-                    let (source, rest) = self.find(&words, &package)?;
+                    let (source, rest) = match words[0].is_capitalized() {
+                        true => (module, &words[..]),
+                        false => self.find(&words, &package)?,
+                    };
                     module.import(name, item.public, source, rest.to_vec())?;
                 }
             }

@@ -9,6 +9,8 @@ use crate::types::solver::{Solver, linear_parts};
 impl Id<Impl> {
     pub(super) fn validate(self) -> Result<()> {
         let (header, at) = (self.header()?, self.scope.at);
+        let projects = matches!(self.self_type()?.head, Head::Projection(..));
+        ensure!(!projects, MisplacedImpl, at, "an impl cannot be for an associated type");
         self.check_parameters(header)?;
         self.check_placement(header)?;
         let mut solver = self.scope.solver()?;

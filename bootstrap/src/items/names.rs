@@ -31,8 +31,15 @@ pub struct Binding {
 impl Id<Binding> {
     pub fn meaning(self) -> Result<Meaning> {
         let cycle = (Code::ImportCycle, self.name.at, self.name.text);
-        let mut words = self.imported.iter().flatten();
-        let follow = || words.try_fold(self.start, |outer, &word| outer.member(word, self.module));
+        let mut words = self.imported.iter().flatten().peekable();
+        let follow = || {
+            // A path that starts in the importing module sees the prelude too.
+            let is_own = matches!(self.start, Meaning::Module(start) if start == self.module);
+            let first = words.next_if(|_| is_own).map(|&word| self.module.lookup(word));
+            words.try_fold(first.unwrap_or(Ok(self.start))?, |outer, &word| {
+                outer.member(word, self.module)
+            })
+        };
         self.meaning.force(cycle, follow).copied()
     }
 }
@@ -55,7 +62,7 @@ impl Meaning {
                 Some(index) => Ok(Meaning::Variant(data, index)),
                 None => bail!(UnknownName, at, "`{}` has no variant `{text}`", data.name()),
             },
-            _ => bail!(UnknownName, at, "there is no `{text}` in what stands before it"),
+            _ => bail!(WrongKindOfName, at, "only a module or a union can come before `{text}`"),
         }
     }
 }
@@ -70,8 +77,10 @@ impl Id<Module> {
     ) -> Result<Id<Binding>> {
         let meaning = Lazy::default();
         let binding = Id::new(Binding { name, public, module: self, start, imported, meaning });
-        let fresh = self.names.borrow_mut().insert(name.text, binding).is_none();
-        ensure!(fresh, DuplicateDefinition, name.at, "`{}` is defined twice", name.text);
+        if let Some(other) = self.names.borrow_mut().insert(name.text, binding) {
+            let later = if other.name.at.offset > name.at.offset { other.name } else { name };
+            bail!(DuplicateDefinition, later.at, "`{}` is defined twice", name.text);
+        }
         Ok(binding)
     }
 

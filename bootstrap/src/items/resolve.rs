@@ -24,7 +24,7 @@ thread_local! {
 }
 
 fn guarded<T>(word: Word, action: impl FnOnce() -> Result<T>) -> Result<T> {
-    ensure!(DEPTH.get() < MAX_DEPTH, TraitCycle, word.at, "`{}` depends on itself", word.text);
+    ensure!(DEPTH.get() < MAX_DEPTH, AliasCycle, word.at, "`{}` depends on itself", word.text);
     DEPTH.set(DEPTH.get() + 1);
     let result = action();
     DEPTH.set(DEPTH.get() - 1);
@@ -142,7 +142,7 @@ impl Resolver {
         let Word { text, at } = word;
         let arguments = |scope| self.arguments(scope, Vec::new(), written, word);
         let binding = written.unwrap_or_default().iter().any(|argument| !is_positional(argument));
-        ensure!(!binding, GenericArgumentCount, at, "`{text}` has no associated types to set");
+        ensure!(!binding, MisplacedSyntax, at, "`{text}` has no associated types to set");
         match meaning {
             Meaning::Data(data) => Ok(Head::Data(data).of(&arguments(data.scope)?)),
             Meaning::Alias(alias) => Ok(alias.ty()?.substitute(&arguments(alias.scope)?)),
@@ -210,8 +210,11 @@ impl Resolver {
             ExprKind::Underscore if self.infers => return Ok(types::variable(None)),
             ExprKind::Name(word) => {
                 if let Meaning::Type(parameter) = self.lookup(*word)?
-                    && matches!(parameter.head, Head::Parameter(it) if it.constant.is_some())
+                    && let Head::Parameter(declared) = parameter.head
+                    && let Some(written) = declared.constant
                 {
+                    let found = self.ty(written)?;
+                    ensure!(found == ty, TypeMismatch, word.at, "expected `{ty}`, found `{found}`");
                     return Ok(parameter);
                 }
             }
@@ -248,7 +251,7 @@ impl Resolver {
             return Ok(found.goal(&self.arguments(found.scope, vec![subject], written, word)?));
         };
         let callable = found.call_kind().is_some();
-        ensure!(callable, GenericArgumentCount, word.at, "only the `Fn` traits take `(…)`");
+        ensure!(callable, MisplacedSyntax, word.at, "only the `Fn` traits take `(…)`");
         Ok(found.goal(&[subject, Head::Tuple.of(&self.types(&call.parameters)?)]))
     }
 
@@ -392,9 +395,7 @@ impl Resolver {
         let marker = |goal: &Goal, name| goal.as_trait().is_some_and(|it| it.is(name));
         let [send, sync] = ["Send", "Sync"].map(|name| goals.iter().any(|it| marker(it, name)));
         let mut traits: Vec<_> = goals.iter().filter(|goal| goal.as_trait().is_some()).collect();
-        if traits.len() > 1 {
-            traits.retain(|goal| !["Send", "Sync", "Owned"].iter().any(|name| marker(goal, name)));
-        }
+        traits.retain(|goal| !["Send", "Sync", "Owned"].iter().any(|name| marker(goal, name)));
         let [&main] = traits[..] else {
             bail!(InvalidDyn, at, "`dyn` takes one trait, besides `Send` and `Sync`");
         };

@@ -6,6 +6,10 @@ use crate::syntax::ast::{ItemKind, Mode, ParameterKind};
 use crate::types::solver::{MAX_DEPTH, sized};
 use crate::types::{self, Head, instance};
 
+thread_local! {
+ static FINITE: std::cell::RefCell<Set<Ty>> = Default::default();
+}
+
 impl Id<Module> {
     pub fn validate(self) -> Result<()> {
         for &item in self.items.borrow().iter() {
@@ -66,7 +70,12 @@ fn validate_scope(scope: Id<Scope>) -> Result<()> {
             let integer = scope.resolver().ty(written)?.as_int().is_some();
             ensure!(integer, TypeMismatch, written.at, "a `const` parameter must be an integer");
         }
-        parameter.default.map(|default| scope.resolver().ty(default)).transpose()?;
+        if let Some(default) = parameter.default {
+            let ty = scope.resolver().ty(default)?;
+            let early =
+                scope.identity()[parameter.index..].iter().all(|&later| !ty.mentions(later));
+            ensure!(early, UnknownName, default.at, "a default names only earlier parameters");
+        }
     }
     scope.solver().map(drop)
 }
@@ -74,7 +83,7 @@ fn validate_scope(scope: Id<Scope>) -> Result<()> {
 fn validate_data(data: Id<Data>) -> Result<()> {
     validate_scope(data.scope)?;
     data.discriminants()?;
-    check_finite(data.ty(), &mut Vec::new(), &mut Set::default(), data)?;
+    FINITE.with_borrow_mut(|finite| check_finite(data.ty(), &mut Vec::new(), finite, data))?;
     let mut solver = data.scope.solver()?;
     let written = data.syntax.variants.iter().flat_map(|variant| &variant.fields);
     for (field, ty) in written.zip(data.fields()?.concat()) {

@@ -11,6 +11,9 @@ use crate::types::{Head, Ty};
 /// Patterns for the values still to look at, the next one last. `None` matches anything.
 type Row = Vec<Option<Pattern>>;
 
+/// How many rows may be visited for one `match`.
+const BUDGET: usize = 2_000_000;
+
 /// A set of values that no pattern in a column splits.
 #[derive(Clone, Copy)]
 enum Case {
@@ -35,14 +38,18 @@ pub fn missing(
         return Ok(None);
     }
     let rows = patterns.iter().map(|&pattern| vec![Some(pattern)]).collect();
-    Ok(search(rows, 1, solver)?.map(|values| values.concat()))
+    let mut budget = BUDGET;
+    let values = search(rows, 1, solver, &mut budget)?;
+    ensure!(budget > 0, PatternLimit, at, "this `match` has too many combinations to check");
+    Ok(values.map(|values| values.concat()))
 }
 
 /// Whether the values that a pattern of one variant fails on own nothing linear.
 pub fn leaves_nothing_linear(pattern: Pattern, solver: &mut Solver) -> Result<bool> {
     let (ty, at) = (pattern.ty(), pattern.at);
-    let (PatternKind::Variant(matched, parts), Some(data)) = (&pattern.kind, ty.as_data()) else {
-        return Ok(false);
+    let data = ty.as_data().filter(|_| !ty.is_declared_linear());
+    let (PatternKind::Variant(matched, parts), Some(data)) = (&pattern.kind, data) else {
+        return Ok(missing(&[pattern], ty, solver, at)?.is_none());
     };
     let mut whole = true;
     for &part in parts {
@@ -98,12 +105,18 @@ fn flatten(mut row: Row, rows: &mut Vec<Row>) {
     choices.into_iter().for_each(|choice| flatten([&row[..], &[choice]].concat(), rows));
 }
 
-fn search(given: Vec<Row>, width: usize, solver: &mut Solver) -> Result<Option<Vec<String>>> {
+fn search(
+    given: Vec<Row>,
+    width: usize,
+    solver: &mut Solver,
+    budget: &mut usize,
+) -> Result<Option<Vec<String>>> {
+    *budget = budget.saturating_sub(given.len());
     let mut rows = Vec::new();
     given.into_iter().for_each(|row| flatten(row, &mut rows));
     let is_open =
         |part: &Option<Pattern>| part.is_none_or(|it| matches!(it.kind, PatternKind::Any));
-    if rows.iter().any(|row| row.iter().all(is_open)) {
+    if *budget == 0 || rows.iter().any(|row| row.iter().all(is_open)) {
         return Ok(None);
     }
     if rows.is_empty() {
@@ -127,7 +140,7 @@ fn search(given: Vec<Row>, width: usize, solver: &mut Solver) -> Result<Option<V
             let parts = row[width - 1].map_or(Some(vec![None; count]), |it| inside(it, case))?;
             Some([&row[..width - 1], &parts].concat())
         });
-        if let Some(mut values) = search(narrowed.collect(), width - 1 + count, solver)? {
+        if let Some(mut values) = search(narrowed.collect(), width - 1 + count, solver, budget)? {
             let parts = values.split_off(width - 1);
             values.push(column.first().map_or("_".into(), |it| describe(case, it.ty(), &parts)));
             return Ok(Some(values));

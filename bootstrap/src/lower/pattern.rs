@@ -73,7 +73,9 @@ fn expand(pattern: Pattern, place: &Place, mut ways: Vec<Way>) -> Vec<Way> {
 
 impl Lowerer<'_> {
     pub(super) fn declare(&mut self, pattern: Pattern, scope: usize) -> Result<()> {
-        for (variable, _) in pattern.bindings() {
+        let mut bindings = pattern.bindings();
+        bindings.sort_by_key(|(variable, _)| variable.at.offset);
+        for (variable, _) in bindings {
             let place = self.declared(variable);
             self.schedule(&place, scope)?;
         }
@@ -105,9 +107,9 @@ impl Lowerer<'_> {
         self.destructure(pattern, &place, None, Some(failed))?;
         self.aside(failed, |lowerer| {
             // The variants that do not match are consumed too, if nothing in them is linear.
-            if lowerer.consumes(&place)?
-                && coverage::leaves_nothing_linear(pattern, lowerer.solver)?
-            {
+            if lowerer.consumes(&place)? {
+                let clean = coverage::leaves_nothing_linear(pattern, lowerer.solver)?;
+                ensure!(clean, LinearSkipped, pattern.at, "if this fails, it skips a linear value");
                 lowerer.emit(Statement::Drop(place, DropReason::Dismantled), pattern.at);
             }
             lowerer.leave(otherwise)
@@ -188,6 +190,12 @@ impl Lowerer<'_> {
             {
                 let array = Place { projections: outer.to_vec(), ..*place };
                 let indices = start..start + ty.last().as_constant().unwrap_or(0) as usize;
+                ensure!(
+                    indices.len() <= 4096,
+                    PatternLimit,
+                    at,
+                    "a pattern moves at most 4096 elements of an array"
+                );
                 let elements =
                     indices.map(|index| array.project(Projection::Field(0, index), ty.first()));
                 Rvalue::Compute(Operation::Construct(0), elements.map(Operand::Move).collect())

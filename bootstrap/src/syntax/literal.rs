@@ -168,9 +168,9 @@ impl Lexer {
 
     fn count(&mut self) -> Result<i64> {
         let at = self.at(self.offset);
-        match self.take_while(|letter| letter.is_ascii_digit()).parse() {
-            Ok(count) => Ok(count),
-            Err(_) => bail!(InvalidFormat, at, "a width or precision must be a number"),
+        match self.take_while(|letter| letter.is_ascii_digit()).parse::<i32>() {
+            Ok(count) => Ok(count.into()),
+            Err(_) => bail!(InvalidFormat, at, "a width or precision is a number below 2³¹"),
         }
     }
 }

@@ -61,7 +61,7 @@ pub fn layout(ty: Ty, at: Position) -> Result<&'static Layout> {
         DEPTH.set(DEPTH.get() + 1);
         let layout = compute(ty, at)?;
         DEPTH.set(DEPTH.get() - 1);
-        ensure!(layout.size <= MAX_SIZE, SizeLimit, at, "`{ty}` is larger than 2 GiB");
+        ensure!(layout.size < MAX_SIZE, SizeLimit, at, "a `{ty}` would take 2 GiB or more");
         Ok(leak(layout))
     })
 }

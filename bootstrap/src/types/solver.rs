@@ -160,7 +160,7 @@ impl Solver {
     pub fn require_well_formed(&mut self, ty: Ty, at: Position) -> Result<()> {
         match ty.head {
             Head::Data(data) => self.require_all(data.scope.predicates()?, ty.arguments, at)?,
-            Head::Tuple | Head::Array | Head::Slice => {
+            Head::Tuple | Head::Array | Head::Slice | Head::FnPointer { .. } => {
                 self.require_all(
                     &ty.arguments.iter().map(|&part| sized(part)).collect::<Vec<_>>(),
                     &[],
@@ -179,6 +179,10 @@ impl Solver {
 
     pub(super) fn postpone(&mut self, goal: Goal, at: Position) {
         self.late.push(Obligation { goal, at, depth: 0, stalled: false });
+    }
+
+    pub fn waits_for_parameter(&self) -> bool {
+        self.pending.iter().chain(&self.late).any(|it| it.goal.resolve().has(super::PARAMETERS))
     }
 
     /// Solves the goals that can be solved with what is known.
