@@ -38,7 +38,8 @@ impl Verdict {
         let Verdict::Error { kind, code } = self else {
             return true;
         };
-        kind != "borrow" && kind != "thread" && code.as_deref() != Some("view-cycle")
+        let is_about_views = matches!(code.as_deref(), Some("view-cycle" | "invalid-source"));
+        kind != "borrow" && kind != "thread" && !is_about_views
     }
 }
 
@@ -49,6 +50,8 @@ pub struct Case {
     stem: PathBuf,
     pub verdict: Verdict,
     pub mark: Option<Mark>,
+    /// The rules of the reference that it tests.
+    pub rules: Vec<String>,
 }
 
 impl Case {
@@ -80,8 +83,15 @@ impl Case {
             stem,
             verdict,
             mark,
+            rules: listed_rules(&text),
         }))
     }
+}
+
+fn listed_rules(text: &str) -> Vec<String> {
+    let lists = text.lines().filter_map(|line| line.strip_prefix("//! Rules:"));
+    let names = lists.flat_map(|list| list.split([',', ' ']));
+    names.filter(|name| !name.is_empty()).map(ToString::to_string).collect()
 }
 
 fn read_lossy(file: &Path) -> Result<String> {

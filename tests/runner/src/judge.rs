@@ -1,7 +1,7 @@
 //! Takes one case through the compilers, and compares them with it and with each other.
-use crate::case::{Case, Verdict};
-use crate::process::{Outcome, run};
 use anyhow::{Context, Result, bail, ensure};
+use runner::case::{Case, Verdict};
+use runner::process::{Outcome, run};
 use serde_json::Value;
 use similar::TextDiff;
 use std::fs::{self, File};
@@ -9,6 +9,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 const PANIC_STATUS: i32 = 101;
+
+/// The flags of each build by `osier`. `osier0` makes only the first.
+const BUILDS: [&[&str]; 3] = [&[], &["--backend", "llvm"], &["--release"]];
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Stage {
@@ -29,7 +32,7 @@ pub struct Judge {
     /// The folder of the compilers.
     pub bin: PathBuf,
     pub only: Option<Stage>,
-    pub skips_release: bool,
+    pub skips_llvm: bool,
     pub valgrind: bool,
     pub bless: bool,
 }
@@ -171,10 +174,11 @@ impl Trial<'_> {
     fn compare_behaviour(&self) -> Result<()> {
         let (mut outputs, mut complaints) = (Vec::new(), Vec::new());
         for stage in self.judge.stages(self.case) {
-            let has_release = stage == Stage::Osier && !self.judge.skips_release;
-            for flag in [None].into_iter().chain(has_release.then_some(Some("--release"))) {
-                let label = format!("{} {}", stage.name(), flag.unwrap_or("debug"));
-                let outcome = self.build_and_run(stage, flag).context(label.clone())?;
+            let count =
+                if stage == Stage::Osier && !self.judge.skips_llvm { BUILDS.len() } else { 1 };
+            for flags in &BUILDS[..count] {
+                let label = [&[stage.name()], *flags].concat().join(" ");
+                let outcome = self.build_and_run(stage, flags).context(label.clone())?;
                 outputs.push((label.clone(), outcome.stdout));
                 complaints.push((label, outcome.stderr));
             }
@@ -202,11 +206,11 @@ impl Trial<'_> {
         ensure_same(what, ("expected", &expected), ("actual", actual))
     }
 
-    fn build_and_run(&self, stage: Stage, flag: Option<&str>) -> Result<Outcome> {
+    fn build_and_run(&self, stage: Stage, flags: &[&str]) -> Result<Outcome> {
         let folder = tempfile::tempdir_in(self.scratch)?;
         let (program, log) = (self.scratch.join("case"), self.scratch.join("valgrind"));
         let mut build = self.compiler(stage, "build");
-        run(build.args(flag).arg("-o").arg(&program))?.expect_status(0, "the build")?;
+        run(build.args(flags).arg("-o").arg(&program))?.expect_status(0, "the build")?;
 
         let panics = self.case.verdict == Verdict::Panic;
         let mut command = if self.judge.valgrind {
@@ -215,6 +219,7 @@ impl Trial<'_> {
             Command::new(&program)
         };
         let input = File::open(self.case.companion("in")).map_or(Stdio::null(), Stdio::from);
+        command.env("OSIER_BACKTRACE", "0");
         let outcome = run(command.current_dir(folder.path()).stdin(input))?;
         if self.judge.valgrind {
             let findings = fs::read_to_string(log)?;

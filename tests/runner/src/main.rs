@@ -1,11 +1,10 @@
 //! Runs the end-to-end cases with both compilers.
-mod case;
 mod judge;
-mod process;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
 use judge::{Judge, Stage};
+use runner::case;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -29,9 +28,9 @@ struct Arguments {
     /// Use only one compiler
     #[arg(long)]
     only: Option<Stage>,
-    /// Leave out the builds with --release
+    /// Leave out the builds of osier with --release and --backend llvm
     #[arg(long)]
-    no_release: bool,
+    no_llvm: bool,
     /// Run the programs under valgrind, which must find no invalid access and no leak
     #[arg(long)]
     valgrind: bool,
@@ -54,7 +53,7 @@ fn run(arguments: Arguments) -> Result<bool> {
     let judge = Judge {
         bin: arguments.bin,
         only: arguments.only,
-        skips_release: arguments.no_release,
+        skips_llvm: arguments.no_llvm,
         valgrind: arguments.valgrind,
         bless: arguments.bless,
     };

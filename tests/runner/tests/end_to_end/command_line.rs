@@ -7,6 +7,7 @@ const WRONG: &str = "fn main() {\n    let count: i64 = \"many\";\n}\n";
 with_both_compilers!(
     wrong_program_is_explained,
     missing_file_is_named,
+    missing_main_stops_only_a_build,
     invalid_utf8_is_located,
     missing_clang_is_named,
     wrong_call_gives_two,
@@ -25,6 +26,33 @@ fn missing_file_is_named(compiler: &str) {
     let project = Project::new(compiler, GOOD);
     let (_, errors) = finish(&mut project.compiler(&["build", "absent.osr"]), 1);
     assert_mentions(&errors, &["absent.osr", "No such file"]);
+    let mut check = project.compiler(&["check", "absent.osr", "--format", "json"]);
+    assert_mentions(&finish(&mut check, 1).0, &["unreadable-file"]);
+}
+
+fn missing_main_stops_only_a_build(compiler: &str) {
+    let project = Project::new(compiler, "fn helper() {}\n");
+    finish(&mut project.compiler(&["check", "main.osr"]), 0);
+    let (_, errors) = finish(&mut project.compiler(&["build", "main.osr", "-o", "out"]), 1);
+    assert_mentions(&errors, &["missing-main"]);
+}
+
+#[test]
+fn unreachable_arm_is_only_a_warning() {
+    let project = Project::new("osier", "fn main() { match 1 { _ => {} 1 => {} } }\n");
+    let (report, _) = finish(&mut project.compiler(&["check", "main.osr", "--format", "json"]), 0);
+    assert_mentions(&report, &["warning", "unreachable-arm"]);
+}
+
+#[test]
+fn a_syntax_error_in_a_declaration_causes_no_others() {
+    let source = "record Point { x: i64, y i64 }\nimpl Point { fn sum(&self -> i64 { 0 } }\n\
+fn main() { let p = Point { x: 1, y: 2 }; p.y + p.sum(); }\nfn other() -> bool { 1 }\n";
+    let project = Project::new("osier", source);
+    let (report, _) = finish(&mut project.compiler(&["check", "main.osr", "--format", "json"]), 1);
+    let codes = ["unexpected-token", "unexpected-token", "type-mismatch"];
+    assert_eq!(report.lines().count(), codes.len(), "{report}");
+    report.lines().zip(codes).for_each(|(line, code)| assert_mentions(line, &[code]));
 }
 
 fn invalid_utf8_is_located(compiler: &str) {

@@ -1,5 +1,8 @@
 //! Tests that need more than a case can say. They use the compilers in `build/bin`.
 mod command_line;
+mod foreign;
+mod limits;
+mod mutations;
 mod streams;
 mod verdicts;
 
@@ -41,14 +44,16 @@ impl Project {
     fn compiler(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(&self.compiler);
         command.args(arguments).current_dir(self.folder.path());
-        command.env("OSIER_CACHE", self.path("cache"));
+        command.env("OSIER_CACHE", self.path("cache")).env("OSIER_BACKTRACE", "0");
         command
     }
 
     /// Builds `main.osr` and returns the command that runs it.
     fn program(&self) -> Command {
         finish(&mut self.compiler(&["build", "main.osr", "-o", "out"]), 0);
-        Command::new(self.path("out"))
+        let mut program = Command::new(self.path("out"));
+        program.env("OSIER_BACKTRACE", "0");
+        program
     }
 }
 

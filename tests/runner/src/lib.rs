@@ -1,0 +1,3 @@
+//! What the runner shares with the tests beside it.
+pub mod case;
+pub mod process;

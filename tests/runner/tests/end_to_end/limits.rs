@@ -1,0 +1,73 @@
+//! Huge and deep programs: each is compiled or refused, and none crashes or hangs a compiler.
+use crate::{Project, assert_mentions, with_both_compilers};
+use runner::process::run;
+
+with_both_compilers!(deep_nesting_is_refused, growing_types_are_refused, long_chains_are_compiled);
+
+fn assert_refused(compiler: &str, source: &str, code: &str) {
+    let outcome = run(&mut Project::new(compiler, source).compiler(&["check", "main.osr"]));
+    let outcome = outcome.and_then(|it| it.expect_status(1, "check")).expect(&source[..40]);
+    assert_mentions(&outcome.stderr, &[code]);
+}
+
+fn numbered(count: usize, piece: impl Fn(usize) -> String) -> String {
+    (0..count).map(piece).collect()
+}
+
+fn deep_nesting_is_refused(compiler: &str) {
+    let shapes = [
+        ("fn main() { let a = ", "(", "1", ")", "; }"),
+        ("fn main() { let a = ", "[", "1", "]", "; }"),
+        ("fn main() { let a = ", "{", "1", "}", "; }"),
+        ("fn main() { let a = ", "!", "true", "", "; }"),
+        ("fn main() { let a = ", "|| ", "1", "", "; }"),
+        ("fn main() { let a = ", "return ", "", "", "; }"),
+        ("fn main() { let a = ", "f\"{", "1", "}\"", "; }"),
+        ("fn main() { var a = (); ", "a = ", "()", "", "; }"),
+        ("fn main() { let a = 1", "", "", " + 1", "; }"),
+        ("fn main() { let a = 1", "", "", ".abs()", "; }"),
+        ("fn main() { let a = 1", "", "", " as i64", "; }"),
+        ("fn main() { ", "if true {} else ", "{}", "", " }"),
+        ("fn main() { let ", "&", "a", "", " = 1; }"),
+        ("fn main() { let ", "a @ ", "b", "", " = 1; }"),
+        ("type Deep = ", "Vec<", "u8", ">", ";"),
+        ("type Deep = ", "fn() -> ", "u8", "", ";"),
+        ("import ", "a.{", "b", "}", ";"),
+    ];
+    for (before, open, middle, close, after) in shapes {
+        let [open, close] = [open, close].map(|part| part.repeat(100_000));
+        assert_refused(compiler, &[before, &open, middle, &close, after].concat(), "nesting-limit");
+    }
+}
+
+fn growing_types_are_refused(compiler: &str) {
+    let doubled = format!("fn main() {{ let a = 1; {} }}", "let a = (a, a);".repeat(60));
+    let aliases = numbered(60, |at| format!("type T{} = (T{at}, T{at});", at + 1));
+    for source in [doubled, format!("type T0 = u8; {aliases}")] {
+        assert_refused(compiler, &source, "instantiation-limit");
+    }
+}
+
+fn long_chains_are_compiled(compiler: &str) {
+    const COUNT: usize = 10_000;
+    let branches = numbered(COUNT, |at| format!("if n == {at} {{ {at} }} else "));
+    let arms = numbered(COUNT, |at| format!("{at} => {at},"));
+    let constants = numbered(1000, |at| format!("const C{}: i64 = C{at} + 1;", at + 1));
+    let records = numbered(1000, |at| format!("record R{}(R{at});", at + 1));
+    let sources = [
+        format!("fn sum(n: i64) -> i64 {{ n{} }}", " + 1".repeat(COUNT)),
+        format!("fn all(yes: bool) -> bool {{ yes{} }}", " && yes".repeat(COUNT)),
+        format!("fn copy(text: String) -> String {{ text{} }}", ".clone()".repeat(COUNT)),
+        format!("fn pick(n: i64) -> i64 {{ {branches} {{ 0 }} }}"),
+        format!("fn pick(n: i64) -> i64 {{ match n {{ {arms} _ => 0 }} }}"),
+        format!("fn count() {{ let n = 0; {} }}", "let n = n + 1;".repeat(COUNT)),
+        format!("fn total() -> i64 {{ (0..9){}.sum() }}", ".map(|n| n + 1)".repeat(40)),
+        format!("const ONES: [i64; 30000] = [{}];", "1,".repeat(30_000)),
+        format!("const C0: i64 = 0; {constants} fn last() -> i64 {{ C1000 }}"),
+        format!("record R0(String); {records} fn last(value: R1000) {{}}"),
+    ];
+    for source in sources {
+        let outcome = run(&mut Project::new(compiler, &source).compiler(&["check", "main.osr"]));
+        outcome.and_then(|it| it.expect_status(0, "check")).expect(&source[..40]);
+    }
+}
