@@ -429,7 +429,10 @@ impl Checker {
         let (mut patterns, mut fields) = (Vec::new(), Vec::new());
         if ty.is("Result") {
             let (binding, mut error) = hidden_local("the error", ty.last(), at);
-            if !self.solver.unify(outer.last(), ty.last()) {
+            // What decides the operand's error may come later, as for `text.parse()?`.
+            let pending = ty.last().shallow().is_unknown() && !outer.last().shallow().is_unknown();
+            self.fallbacks.extend(pending.then_some((ty.last(), outer.last())));
+            if pending || !self.solver.unify(outer.last(), ty.last()) {
                 error = self.call_lang("From.from", &[outer.last(), ty.last()], vec![error], at)?;
             }
             (patterns, fields) = (vec![binding], vec![error]);

@@ -80,7 +80,7 @@ impl Checker {
     pub(super) fn convert(&mut self, value: Expr, wanted: Ty) -> Result<Expr> {
         let (found, wanted, at) = (self.known(value.ty())?, self.known(wanted)?, value.at);
         if found.head == Head::Never && wanted.head != Head::Never {
-            self.diverging.extend(wanted.is_unknown().then_some(wanted));
+            self.fallbacks.extend(wanted.is_unknown().then_some((wanted, crate::types::unit())));
             return Ok(node(Kind::Convert(value), wanted, at));
         }
         let converted = match wanted.head {

@@ -61,8 +61,8 @@ struct Checker {
     in_unsafe: bool,
     /// Types that must be decided in the end.
     open: Vec<(Ty, Position)>,
-    /// Variables that become `()` unless something decides them.
-    diverging: Vec<Ty>,
+    /// Variables, each with the type that it becomes unless something decides it.
+    fallbacks: Vec<(Ty, Ty)>,
     /// Variables and the unsized types that they will be converted to.
     unsizing: Vec<(Ty, Ty)>,
     late: Vec<LateCheck>,
@@ -97,7 +97,7 @@ pub fn constant_integer(scope: Id<Scope>, syntax: &'static ast::Expr, ty: Ty) ->
 
 impl Checker {
     fn new(scope: Id<Scope>, solver: Solver) -> Checker {
-        let (locals, targets, open, diverging, unsizing, late) = Default::default();
+        let (locals, targets, open, fallbacks, unsizing, late) = Default::default();
         let (next_label, diverges, in_unsafe) = (0, false, false);
         Checker {
             scope,
@@ -108,7 +108,7 @@ impl Checker {
             diverges,
             in_unsafe,
             open,
-            diverging,
+            fallbacks,
             unsizing,
             late,
         }
@@ -173,12 +173,13 @@ impl Checker {
                     false
                 });
             }
-            if numbers.is_empty() && self.diverging.is_empty() {
+            if numbers.is_empty() && self.fallbacks.is_empty() {
                 break;
             }
             if numbers.is_empty() {
-                for variable in std::mem::take(&mut self.diverging) {
-                    self.solver.unify(variable, types::unit());
+                for (variable, ty) in std::mem::take(&mut self.fallbacks) {
+                    self.solver.unify(variable, ty);
+                    self.solver.solve()?;
                 }
             }
             numbers.into_iter().for_each(|number| self.default_number(number));

@@ -178,17 +178,16 @@ impl Checker {
             return self.compare(operator, left, right, at);
         }
 
-        match method(operator) {
-            Some(path) if self.solver.may_hold(lang::goal(&path[..3], &[first, second]), at)? => {
-                self.call_lang(
-                    path,
-                    &[first, second],
-                    vec![left.borrow(false), right.borrow(false)],
-                    at,
-                )
+        let chain = self.chain(second, at)?;
+        for (count, ty) in chain.types() {
+            if let Some(path) = method(operator)
+                && self.solver.may_hold(lang::goal(&path[..3], &[first, ty]), at)?
+            {
+                let operands = vec![left.borrow(false), chain.apply(right, count).borrow(false)];
+                return self.call_lang(path, &[first, ty], operands, at);
             }
-            _ => bail!(InvalidOperand, at, "there is no `{first} {sign} {second}`"),
         }
+        bail!(InvalidOperand, at, "there is no `{first} {sign} {second}`")
     }
 
     fn compare(
