@@ -85,6 +85,7 @@ impl Checker {
         self.solver.solve()?;
         let Some(wanted) = expect.ty() else { return Ok(()) };
         if wanted.head == Head::Ref(false) && result.shallow().is_unknown() {
+            self.unsizing.push((result, wanted));
             return Ok(());
         }
         let open: Vec<_> =

@@ -83,6 +83,15 @@ impl Checker {
             self.fallbacks.extend(wanted.is_unknown().then_some((wanted, crate::types::unit())));
             return Ok(node(Kind::Convert(value), wanted, at));
         }
+        if wanted.is_unknown()
+            && found.head == Head::Ref(false)
+            && let Some(&(_, target)) =
+                self.unsizing.iter().rfind(|(open, _)| open.shallow() == wanted)
+            && target.is_reference()
+            && let Some(converted) = self.borrow_as(value, target.resolve().first(), false)?
+        {
+            return self.demand(wanted, target, at).map(|()| converted);
+        }
         let converted = match wanted.head {
             _ if wanted.is_unknown() || (found == wanted && found.head != Head::Ref(true)) => None,
             Head::Ref(true) if found.is_unknown() => {

@@ -63,7 +63,7 @@ struct Checker {
     open: Vec<(Ty, Position)>,
     /// Variables, each with the type that it becomes unless something decides it.
     fallbacks: Vec<(Ty, Ty)>,
-    /// Variables and the unsized types that they will be converted to.
+    /// Variables, each with the reference that it, or the unsized type that its `Box`, converts to.
     unsizing: Vec<(Ty, Ty)>,
     late: Vec<LateCheck>,
 }
