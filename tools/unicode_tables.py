@@ -32,7 +32,8 @@ def runs(shifts: dict[int, int]) -> list[tuple[int, int, int]]:
     for code in sorted(shifts):
         if found:
             first, last, step = found[-1]
-            if shifts[last] == shifts[code] and code - last in ((1, 2) if first == last else [step]):
+            steps = [1, 2] if first == last else [step]
+            if shifts[last] == shifts[code] and code - last in steps:
                 found[-1] = (first, code, code - last)
                 continue
         found.append((code, code, 1))
