@@ -1,3 +1,4 @@
 //! What the runner shares with the tests beside it.
 pub mod case;
 pub mod process;
+pub mod random;

@@ -2,20 +2,11 @@
 use crate::{Project, with_both_compilers};
 use runner::case::discover;
 use runner::process::run;
+use runner::random::Random;
 use std::path::Path;
 use std::{env, fs};
 
 with_both_compilers!(damaged_programs_get_a_verdict);
-
-/// A linear congruential generator, so that a seed means the same everywhere.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (self.0 >> 33) as usize % limit
-    }
-}
 
 fn setting(name: &str, default: u64) -> u64 {
     env::var(name).map_or(default, |value| value.parse().expect("a number"))

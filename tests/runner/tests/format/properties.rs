@@ -1,6 +1,7 @@
 //! For any source, the tree, comments and strings stay, and a second run changes nothing.
 use crate::pieces::{is_comment, kept_texts, pieces};
 use crate::{Folder, formatted, root, samples};
+use runner::random::Random;
 use std::fs;
 use walkdir::WalkDir;
 
@@ -68,16 +69,6 @@ fn only_strings_and_comments_pass_the_limit() {
         for line in without_texts.collect::<String>().lines() {
             assert!(line.trim_end().chars().count() <= 100, "{line}");
         }
-    }
-}
-
-/// A linear congruential generator, so that a seed always gives the same text.
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.0 >> 33) as usize % limit
     }
 }
 

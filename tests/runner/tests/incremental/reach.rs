@@ -1,0 +1,146 @@
+//! What an edit makes the compiler do again, as `--timings` tells it.
+use crate::Project;
+
+const FILES: [(&str, &str); 5] = [
+    (
+        "main.osr",
+        "import far;\nimport near;\nfn main() { println(f\"{near.sum()} {near.size()} {far.other()}\"); }\n",
+    ),
+    (
+        "base.osr",
+        "pub record Pair { pub a: i64 }
+impl Pair {
+    pub fn new() -> Pair { Pair { a: 1 } }
+    pub fn first(&self) -> i64 { self.a }
+}
+pub fn twice(n: i64) -> i64 { n * 2 }
+pub fn same<T>(value: T) -> T { value }
+pub fn make() -> Pair { Pair.new() }
+",
+    ),
+    (
+        "near.osr",
+        "import base;
+pub fn sum() -> i64 { base.twice(base.same(1)) }
+pub fn size() -> i64 { base.make().first() }
+",
+    ),
+    (
+        "far.osr",
+        "import unread;
+record Other;
+impl Other { fn first(&self) -> i64 { 3 } }
+fn twice() -> i64 { 2 }
+pub fn other() -> i64 { (Other).first() + twice() }
+",
+    ),
+    ("unread.osr", "fn idle(n: u8) { match n { _ => {} } }\n"),
+];
+
+fn built() -> Project {
+    let project = Project::new(&FILES);
+    assert!(project.assert_as_if_clean(&["build"], "at first"));
+    project
+}
+
+/// The lines that tell what has been checked and generated, without the count of all functions.
+fn redone(project: &Project) -> Vec<String> {
+    let errors = project.outcome(&["build", "--timings"], false).errors;
+    project.assert_as_if_clean(&["build"], "afterwards");
+    let told = errors.lines().filter_map(|line| match line.strip_prefix("generated ") {
+        Some(rest) => {
+            Some(format!("generated {}", rest.split_once(": ").map_or("nothing", |it| it.1)))
+        }
+        None => Some(line.to_string())
+            .filter(|_| line.starts_with("checked") || line.starts_with("nothing")),
+    });
+    told.collect()
+}
+
+fn after_edit(old: &str, new: &str) -> Vec<String> {
+    let project = built();
+    project.replace("base.osr", old, new);
+    redone(&project)
+}
+
+#[test]
+fn no_edit_redoes_nothing() {
+    let project = built();
+    assert_eq!(redone(&project), ["nothing has changed"]);
+    project.replace("base.osr", "twice", "twice");
+    assert_eq!(redone(&project), ["nothing has changed"]);
+}
+
+#[test]
+fn a_lost_output_is_only_linked() {
+    let project = built();
+    std::fs::remove_file(project.path("out")).unwrap();
+    assert_eq!(redone(&project), ["generated nothing"]);
+}
+
+#[test]
+fn a_comment_moves_lines_without_new_code() {
+    assert_eq!(after_edit("pub fn twice", "// Doubles.\npub fn twice"), ["generated nothing"]);
+}
+
+#[test]
+fn a_body_reaches_only_itself() {
+    assert_eq!(
+        after_edit("n * 2", "n + n"),
+        ["checked in base.osr: twice (edited)", "generated base.twice"]
+    );
+}
+
+#[test]
+fn a_generic_body_reaches_its_instances() {
+    assert_eq!(
+        after_edit("{ value }", "{ let kept = value; kept }"),
+        ["checked in base.osr: same (edited)", "generated base.same<i64>"]
+    );
+}
+
+#[test]
+fn a_signature_reaches_its_users_and_not_those_of_a_namesake() {
+    assert_eq!(
+        after_edit("twice(n: i64) -> i64 { n * 2 }", "twice(n: u8) -> i64 { n as i64 }"),
+        [
+            "checked in base.osr: twice (edited)",
+            "checked in near.osr: sum (uses `twice`)",
+            "generated near.sum, base.same<u8>, base.twice"
+        ]
+    );
+}
+
+#[test]
+fn a_method_reaches_those_who_can_have_its_type() {
+    let told = after_edit("first(&self)", "first(self)");
+    assert_eq!(
+        told[..2],
+        ["checked in base.osr: first (edited)", "checked in near.osr: size (uses `first`)"]
+    );
+    assert_eq!(told.len(), 3, "{told:?}");
+}
+
+#[test]
+fn a_field_reaches_code_that_never_names_its_record() {
+    let project = built();
+    project.replace("base.osr", "pub a: i64", "b: u8, pub a: i64");
+    project.replace("base.osr", "a: 1", "a: 1, b: 2");
+    let told = redone(&project);
+    assert_eq!(told[1], "checked in near.osr: size (uses `make`)");
+    assert_eq!(told.len(), 3, "{told:?}");
+}
+
+#[test]
+fn warnings_and_errors_come_again() {
+    let project = built();
+    project.replace("unread.osr", "_ => {}", "_ => {} 1 => {}");
+    for (old, new, code) in [("n * 2", "n * 3", "unreachable-arm"), ("n * 3", "n * true", "error[")]
+    {
+        project.replace("base.osr", old, new);
+        let first = project.outcome(&["build"], false).errors;
+        let again = project.outcome(&["build", "--timings"], false).errors;
+        assert!(first.contains(code) && again.starts_with(&first), "{again}");
+        assert!(again.contains("nothing has changed"), "{again}");
+    }
+}
