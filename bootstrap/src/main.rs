@@ -17,7 +17,8 @@ mod types;
 
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
-use std::os::unix::process::ExitStatusExt;
+use std::os::fd::AsRawFd;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -144,10 +145,13 @@ fn execute(command: &Command, options: &Options) -> anyhow::Result<ExitCode> {
         Command::Run { arguments, .. } => {
             let executable = link::Scratch::beside(&std::env::temp_dir().join("osier0"), "run")?;
             link::link(module, &machine, &executable.0, &options.libraries)?;
-            let status = std::process::Command::new(&executable.0).args(arguments).status();
-            let status = status.context("cannot run the program")?;
-            let code = status.code().or(status.signal().map(|signal| 128 + signal));
-            return Ok(ExitCode::from(code.unwrap_or(1) as u8));
+            // This process becomes the program, which therefore cannot outlive it.
+            let file = std::fs::File::open(&executable.0)?;
+            let mut program =
+                std::process::Command::new(format!("/proc/self/fd/{}", file.as_raw_fd()));
+            program.arg0(&executable.0).args(arguments);
+            drop(executable);
+            return Err(program.exec()).context("cannot run the program");
         }
     }
     Ok(ExitCode::SUCCESS)

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// These test the codes that a case cannot: warnings, and errors that `check` on a file never gives.
+/// These test what a case cannot: warnings, and errors that `check` on a file never gives.
 const COMMAND_LINE_TESTS: &str = include_str!("end_to_end/command_line.rs");
 
 struct Rule {

@@ -1,5 +1,6 @@
 //! How the compilers answer wrong calls, wrong files and a wrong machine.
 use crate::{Project, assert_mentions, finish, with_both_compilers};
+use std::process::Stdio;
 
 const GOOD: &str = "fn main() { println(\"hello\"); }\n";
 const WRONG: &str = "fn main() {\n    let count: i64 = \"many\";\n}\n";
@@ -13,6 +14,7 @@ with_both_compilers!(
     wrong_call_gives_two,
     failed_build_keeps_the_old_output,
     run_passes_arguments_and_status,
+    run_becomes_the_program_and_leaves_no_file,
     odd_file_names_stay_text,
 );
 
@@ -100,6 +102,23 @@ fn run_passes_arguments_and_status(compiler: &str) {
     let project = Project::new(compiler, source);
     let (output, _) = finish(&mut project.compiler(&["run", "main.osr", "--", "a b", "-o"]), 7);
     assert_eq!(output, "[\"a b\", \"-o\"]\n");
+}
+
+fn run_becomes_the_program_and_leaves_no_file(compiler: &str) {
+    let source = r#"import std.{env, process};
+        fn main() -> Result<()> {
+            println(f"{process.id()}");
+            if env.args().len() > 1 { return Ok(()); }
+            Err(process.Command.new(env.current_exe()?).arg("again").exec())
+        }"#;
+    let project = Project::new(compiler, source);
+    let temporary = project.path("temporary");
+    std::fs::create_dir(&temporary).unwrap();
+    let mut run = project.compiler(&["run", "main.osr"]);
+    let child = run.env("TMPDIR", &temporary).stdout(Stdio::piped()).spawn().unwrap();
+    let expected = format!("{}\n", child.id()).repeat(2);
+    assert_eq!(child.wait_with_output().unwrap().stdout, expected.as_bytes());
+    assert_eq!(temporary.read_dir().unwrap().count(), 0);
 }
 
 fn odd_file_names_stay_text(compiler: &str) {

@@ -1,4 +1,4 @@
-//! Damages the cases at random. A compiler must accept or refuse each result, and not crash or hang.
+//! Damages the cases at random. No result may crash or hang a compiler.
 use crate::{Project, with_both_compilers};
 use runner::case::discover;
 use runner::process::run;
