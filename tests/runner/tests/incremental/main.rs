@@ -1,6 +1,7 @@
 //! Rebuilds with the cache: they equal clean builds, redo little, and survive a damaged cache.
 mod damage;
 mod edits;
+mod patching;
 mod reach;
 mod template;
 
