@@ -82,8 +82,9 @@ fn next_and_step_go_by_lines_and_pass_over_std() {
 #[test]
 fn breakpoints_go_by_short_and_full_names() {
     for name in ["norm", "Point.norm", "main.Point.norm"] {
-        let output = session(&[&format!("break {name}"), "run", "print *self"]);
-        assert_in_order(&output, &[&at("in norm"), "Point {x: 3, y: 4}"]);
+        let output =
+            session(&[&format!("break {name}"), "run", "print *self", "next", "print squares"]);
+        assert_in_order(&output, &[&at("in norm"), "Point {x: 3, y: 4}", "$2 = 25"]);
     }
     let output = session(&["break largest", "run", "continue"]);
     assert_in_order(&output, &["2 locations", "largest (a=5, b=1)", "largest (a=10, b=2)"]);
