@@ -62,6 +62,13 @@ def measure_generated(lines: int, seed: int, runs: int) -> list[Row]:
         return measure(jobs, runs)
 
 
+def show(rows: list[Row]) -> None:
+    print(f"{'':20}{'lines':>11}{'seconds':>10}{'lines/s':>12}{'peak MB':>10}")
+    for row in rows:
+        speed = row.lines / row.seconds
+        print(f"{row.name:20}{row.lines:11,}{row.seconds:10.3f}{speed:12,.0f}{row.megabytes:10.0f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lines", type=int, default=100_000)
@@ -75,10 +82,7 @@ def main() -> None:
     if args.json:
         print(json.dumps([asdict(row) for row in rows]))
         return
-    print(f"{'':20}{'lines':>11}{'seconds':>10}{'lines/s':>12}{'peak MB':>10}")
-    for row in rows:
-        speed = row.lines / row.seconds
-        print(f"{row.name:20}{row.lines:11,}{row.seconds:10.3f}{speed:12,.0f}{row.megabytes:10.0f}")
+    show(rows)
     print(f"osier check takes {small[0].seconds / small[1].seconds:.2f} times as long as tcc")
     print(f"ten times the lines take {large[0].seconds / small[0].seconds:.1f} times as long")
 

@@ -96,6 +96,14 @@ set_up_compilers() {
     STAGE0_FLAGS=(--locked -p osier0 --no-default-features --features "llvm$LLVM_VERSION")
 }
 
+# Runs the pip of build/venv.
+pip_install() {
+    need python3
+    python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv
+    python3 -m venv build/venv
+    build/venv/bin/pip install --quiet "$@"
+}
+
 # Provides the linters. Those for Python go into build/venv unless they are on the PATH.
 set_up_linters() {
     need shellcheck
@@ -105,11 +113,8 @@ set_up_linters() {
     fi
     PATH=$PATH:$PWD/build/venv/bin
     if ! ruff --version &>/dev/null || ! mypy --version &>/dev/null; then
-        need python3
-        python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv
         step "installing ruff and mypy"
-        python3 -m venv build/venv
-        build/venv/bin/pip install --quiet ruff mypy
+        pip_install ruff mypy
         PATH=$PWD/build/venv/bin:$PATH
     fi
 }
