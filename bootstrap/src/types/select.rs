@@ -244,7 +244,10 @@ impl Solver {
             Selection::Assumed => return Ok(Some(projection)),
             Selection::Undecided | Selection::Missing => return Ok(None),
             Selection::Impl(chosen, arguments) => {
-                self.constrain_impl(chosen, &arguments, at)?;
+                // Doing this for every adapter of a chain would take exponential time.
+                if arguments.iter().any(|argument| argument.shallow().is_unknown()) {
+                    self.constrain_impl(chosen, &arguments, at)?;
+                }
                 chosen.associated_type(owner.types[index].syntax.name.text)?.substitute(&arguments)
             }
             Selection::BuiltIn(inner) => match inner.first() {

@@ -2,7 +2,12 @@
 use crate::{Project, assert_mentions, with_both_compilers};
 use runner::process::run;
 
-with_both_compilers!(deep_nesting_is_refused, growing_types_are_refused, long_chains_are_compiled);
+with_both_compilers!(
+    deep_nesting_is_refused,
+    growing_types_are_refused,
+    long_chains_are_compiled,
+    chains_of_adapters_are_built_or_refused
+);
 
 fn assert_refused(compiler: &str, source: &str, code: &str) {
     let outcome = run(&mut Project::new(compiler, source).compiler(&["check", "main.osr"]));
@@ -70,4 +75,18 @@ fn long_chains_are_compiled(compiler: &str) {
         let outcome = run(&mut Project::new(compiler, &source).compiler(&["check", "main.osr"]));
         outcome.and_then(|it| it.expect_status(0, "check")).expect(&source[..40]);
     }
+}
+
+fn chains_of_adapters_are_built_or_refused(compiler: &str) {
+    let chain = |count| {
+        format!(
+            "fn main() {{ assert((0..9){}.count() == 9); }}",
+            ".filter(|n| n >= 0)".repeat(count)
+        )
+    };
+    let status = |count| {
+        let outcome = run(&mut Project::new(compiler, chain(count)).compiler(&["run", "main.osr"]));
+        outcome.unwrap().status.code()
+    };
+    assert_eq!((status(30), status(80)), (Some(0), Some(1)));
 }
