@@ -116,7 +116,7 @@ SHAPES = {
     large_record: 4_000,
     many_parameters: 4_000,
     tiny_modules: 5_000,
-    long_chain: 40,
+    long_chain: 200,
     many_chains: 1_000,
     large_table: 131_072,
     table_uses: 8_192,

@@ -3,6 +3,7 @@ mod damage;
 mod edits;
 mod patching;
 mod reach;
+mod release;
 mod template;
 
 use runner::project::Project;
