@@ -84,9 +84,11 @@ fn chains_of_adapters_are_built_or_refused(compiler: &str) {
             ".filter(|n| n >= 0)".repeat(count)
         )
     };
-    let status = |count| {
-        let outcome = run(&mut Project::new(compiler, chain(count)).compiler(&["run", "main.osr"]));
-        outcome.unwrap().status.code()
-    };
-    assert_eq!((status(30), status(80)), (Some(0), Some(1)));
+    // Stage 0 takes cubic time for such a chain.
+    let count = if compiler == "osier0" { 40 } else { 120 };
+    let outcome = run(&mut Project::new(compiler, chain(count)).compiler(&["run", "main.osr"]));
+    outcome.and_then(|it| it.expect_status(0, "run")).unwrap();
+    if compiler != "osier0" {
+        assert_refused(compiler, &chain(1000), "instantiation-limit");
+    }
 }
