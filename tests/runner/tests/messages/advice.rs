@@ -17,6 +17,7 @@ const MENDED: &[(&str, &str)] = &[
     (" let n = \"1\".parse::<i64>();", " let n = \"1\".parse.<i64>();"),
     (" let n: usize = 1;", " let n: i64 = 1;"),
     (" println!(\"hi\");", " println(\"hi\");"),
+    (" let n = 1usize;", " let n = 1i64;"),
     (" println!();", " println(\"\");"),
     (
         " let x = 1; println!(\"{x} {:?} {{}} {:>4}\", (x, ','), x + 1);",
@@ -50,6 +51,7 @@ const ADVISED: &[(&str, &str)] = &[
     (" dbg!(1);", "there is no macro `dbg!`"),
     ("#[test]\nfn t() {}", "test \"title\""),
     ("use std::fs::*;", "lists its names"),
+    (" struct P { x: i64 }", "outside any function"),
     ("mod a;", "`import name;`"),
     ("static mut N: i64 = 0;", "`Mutex`"),
     ("let n = 1;", "const NAME"),
