@@ -13,6 +13,9 @@ const PANIC_STATUS: i32 = 101;
 /// The flags of each build by `osier`. `osier0` makes only the first.
 const BUILDS: [&[&str]; 3] = [&[], &["--backend", "llvm"], &["--release"]];
 
+/// How the C functions behind threads, processes and sockets start.
+const BEYOND_THE_VM: [&str; 5] = ["pthread_", "posix_spawn", "pipe2", "socket", "getaddrinfo"];
+
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Stage {
     Osier0,
@@ -183,6 +186,14 @@ impl Trial<'_> {
                 complaints.push((label, outcome.stderr));
             }
         }
+        if !self.judge.valgrind
+            && !self.judge.skips_llvm
+            && self.judge.stages(self.case).contains(&Stage::Osier)
+            && let Some(outcome) = self.interpret().context("osier --backend vm")?
+        {
+            outputs.push(("the VM".to_string(), outcome.stdout));
+            complaints.push(("the VM".to_string(), outcome.stderr));
+        }
         ensure_agreement("standard output", &outputs)?;
         ensure_agreement("standard error", &complaints)?;
         if self.case.companion("err").exists() {
@@ -204,6 +215,25 @@ impl Trial<'_> {
             return Ok(fs::write(file, actual)?);
         }
         ensure_same(what, ("expected", &expected), ("actual", actual))
+    }
+
+    /// `None` if the case needs threads, processes, sockets or C functions of its own.
+    fn interpret(&self) -> Result<Option<Outcome>> {
+        let folder = tempfile::tempdir_in(self.scratch)?;
+        let mut command = Command::new(fs::canonicalize(self.judge.bin.join("osier"))?);
+        command.args(["run", "--backend", "vm"]).arg(fs::canonicalize(&self.case.source)?);
+        command.env("OSIER_CACHE", self.scratch.join("cache")).env("OSIER_BACKTRACE", "0");
+        let input = File::open(self.case.companion("in")).map_or(Stdio::null(), Stdio::from);
+        let outcome = run(command.current_dir(folder.path()).stdin(input))?;
+        if let Some((_, rest)) = outcome.stderr.split_once("the VM cannot call the C function `") {
+            let name = rest.split('`').next().unwrap_or_default();
+            let is_own = fs::read_to_string(&self.case.source)?.contains("extern ");
+            if is_own || BEYOND_THE_VM.iter().any(|start| name.starts_with(start)) {
+                return Ok(None);
+            }
+        }
+        let status = if self.case.verdict == Verdict::Panic { PANIC_STATUS } else { 0 };
+        outcome.expect_status(status, "the program").map(Some)
     }
 
     fn build_and_run(&self, stage: Stage, flags: &[&str]) -> Result<Outcome> {

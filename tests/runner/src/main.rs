@@ -28,7 +28,7 @@ struct Arguments {
     /// Use only one compiler
     #[arg(long)]
     only: Option<Stage>,
-    /// Leave out the builds of osier with --release and --backend llvm
+    /// Leave out the builds of osier with --release and --backend llvm, and the run in its VM
     #[arg(long)]
     no_llvm: bool,
     /// Run the programs under valgrind, which must find no invalid access and no leak
