@@ -25,7 +25,10 @@ fn each_mistake_is_named_with_a_backtrace() {
         ("let p = malloc(16); *p.add(2) = 1;", "at offset 16 of a block of 16 bytes"),
         ("let p = malloc(16); *p.add(-1) = 1;", "at offset -8 of a block of 16 bytes"),
         ("let all = [1, 2, 3]; drop(*all.as_ptr().add(3) + 1);", "out of bounds"),
-        ("var all = Vec.from([1]); let p = all.as_ptr(); all.reserve(99); drop(*p + 1);", "use after free"),
+        (
+            "var all = Vec.from([1]); let p = all.as_ptr(); all.reserve(99); drop(*p + 1);",
+            "use after free",
+        ),
         ("drop(*local(1) + 1);", "use after return"),
         ("let p = malloc(8); free(p); free(p);", "freed already"),
         ("free(malloc(16).add(1));", "not the start of a block"),
@@ -38,7 +41,10 @@ fn each_mistake_is_named_with_a_backtrace() {
     for (body, cause) in mistakes {
         let (status, errors) = run(&format!("unsafe fn act() {{ {body} }}\n{rest}"));
         assert!(status == 102 && errors.contains(cause), "{body}\n{errors}");
-        assert!(errors.ends_with("main.act at main.osr:5\n    main.main at main.osr:4\n"), "{errors}");
+        assert!(
+            errors.ends_with("main.act at main.osr:5\n    main.main at main.osr:4\n"),
+            "{errors}"
+        );
     }
 }
 
