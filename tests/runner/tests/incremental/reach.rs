@@ -144,3 +144,42 @@ fn warnings_and_errors_come_again() {
         assert!(again.contains("nothing has changed"), "{again}");
     }
 }
+
+#[test]
+fn a_generic_body_reaches_its_users_only_if_it_names_other_instances() {
+    let generic = "fn pass<T>(value: T) -> T { value }
+        pub fn same<T>(value: T) -> T { assert(1 < 2); pass(value) }";
+    let project = built();
+    project.replace("base.osr", "pub fn same<T>(value: T) -> T { value }", generic);
+    redone(&project);
+    project.replace("base.osr", "1 < 2", "1 < 3");
+    assert_eq!(
+        redone(&project),
+        ["checked in base.osr: same (edited)", "generated base.same<i64>"]
+    );
+}
+
+#[test]
+fn an_edit_far_from_a_user_can_take_its_instance_past_a_limit() {
+    let chain = "import types.{Cell};
+        pub fn outer<T: Copy>(value: T) { inner(value); }
+        fn inner<T: Copy>(value: T) { if false { drop([(value, Cell.default()); 10_000_000]); } }";
+    let project = Project::new(&[
+        ("main.osr", "import chain;\nfn main() { chain.outer(1u8); }"),
+        ("chain.osr", chain),
+        ("types.osr", "@derive(Copy, Clone, Default)\npub record Cell { a: [u64; 2] }"),
+    ]);
+    let is_right = |context| project.assert_as_if_clean(&["check"], context);
+    assert!(is_right("at first"));
+    for (file, old, new) in [
+        ("types.osr", "; 2]", "; 32]"),
+        ("chain.osr", "10_000_000", "200_000_000"),
+        ("chain.osr", "inner(value);", "inner([value; 999]);"),
+        ("chain.osr", "if false {", "if false { outer((value, 1));"),
+    ] {
+        project.replace(file, old, new);
+        assert!(!is_right(new) && !is_right("again"), "{new}");
+        project.replace(file, new, old);
+        assert!(is_right(old));
+    }
+}
