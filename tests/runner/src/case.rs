@@ -60,6 +60,18 @@ impl Case {
         self.stem.with_added_extension(extension)
     }
 
+    /// Whether any of its modules has this text.
+    pub fn mentions(&self, text: &str) -> Result<bool> {
+        let root = if self.source.starts_with(&self.stem) { &self.stem } else { &self.source };
+        for entry in WalkDir::new(root) {
+            let entry = entry?;
+            if entry.file_type().is_file() && read_lossy(entry.path())?.contains(text) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// Reads a source file, which is a case if its first line is a directive.
     fn read(root: &Path, source: &Path) -> Result<Option<Case>> {
         let text = read_lossy(source)?;

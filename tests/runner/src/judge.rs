@@ -227,7 +227,8 @@ impl Trial<'_> {
         let outcome = run(command.current_dir(folder.path()).stdin(input))?;
         if let Some((_, rest)) = outcome.stderr.split_once("the VM cannot call the C function `") {
             let name = rest.split('`').next().unwrap_or_default();
-            let is_own = fs::read_to_string(&self.case.source)?.contains("extern ");
+            let is_own = self.case.mentions(&format!("fn {name}("))?
+                || self.case.mentions(&format!("@symbol(\"{name}\")"))?;
             if is_own || BEYOND_THE_VM.iter().any(|start| name.starts_with(start)) {
                 return Ok(None);
             }
