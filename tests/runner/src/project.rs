@@ -4,6 +4,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
 
+/// The checkout that these tests belong to.
+pub fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
 /// A temporary folder with a program and a cache of its own.
 pub struct Project {
     pub folder: TempDir,
@@ -21,8 +26,7 @@ pub struct Outcome {
 
 impl Project {
     pub fn new(files: &[(&str, &str)]) -> Project {
-        let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-        let (compiler, std) = (checkout.join("build/bin/osier"), checkout.join("stdlib"));
+        let (compiler, std) = (root().join("build/bin/osier"), root().join("stdlib"));
         let project = Project { folder: tempfile::tempdir().unwrap(), compiler, std };
         files.iter().for_each(|(name, text)| project.write(name, text));
         project
@@ -32,7 +36,7 @@ impl Project {
         self.folder.path().join(name)
     }
 
-    pub fn write(&self, name: &str, text: &str) {
+    pub fn write(&self, name: &str, text: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), text).unwrap();
     }
@@ -41,7 +45,7 @@ impl Project {
     pub fn replace(&self, name: &str, old: &str, new: &str) {
         let text = fs::read_to_string(self.path(name)).unwrap();
         assert!(text.contains(old), "{name} lacks {old:?}");
-        self.write(name, &text.replace(old, new));
+        self.write(name, text.replace(old, new));
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {

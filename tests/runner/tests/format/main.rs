@@ -4,31 +4,26 @@ mod pieces;
 mod properties;
 mod samples;
 
+use runner::project::{Project, root};
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::ops::Deref;
 use std::process::{Command, Output, Stdio};
-use tempfile::TempDir;
-
-fn root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
-}
 
 /// A temporary folder in which `osier` works.
-struct Folder(TempDir);
+struct Folder(Project);
+
+impl Deref for Folder {
+    type Target = Project;
+
+    fn deref(&self) -> &Project {
+        &self.0
+    }
+}
 
 impl Folder {
     fn new() -> Folder {
-        Folder(tempfile::tempdir().unwrap())
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), content).unwrap();
+        Folder(Project::new(&[]))
     }
 
     fn read(&self, name: &str) -> String {
@@ -38,7 +33,7 @@ impl Folder {
     fn osier(&self, arguments: &[&str], input: &str) -> Output {
         let mut child = Command::new(root().join("build/bin/osier"))
             .args(arguments)
-            .current_dir(self.0.path())
+            .current_dir(self.folder.path())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())

@@ -18,7 +18,7 @@ fn project() -> Project {
 
 fn edit(project: &Project, round: usize) {
     let text = fs::read_to_string(project.path("geo/first.osr")).unwrap();
-    project.write("geo/first.osr", &format!("{}{{ {round} }}", text.split_once('{').unwrap().0));
+    project.write("geo/first.osr", format!("{}{{ {round} }}", text.split_once('{').unwrap().0));
 }
 
 fn entries(project: &Project) -> Vec<PathBuf> {

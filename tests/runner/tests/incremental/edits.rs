@@ -28,7 +28,7 @@ impl Session {
             if entry.file_type().is_file() {
                 let name = entry.path().strip_prefix(&project.std).unwrap().display();
                 project
-                    .write(&format!("lib std/{name}"), &fs::read_to_string(entry.path()).unwrap());
+                    .write(&format!("lib std/{name}"), fs::read_to_string(entry.path()).unwrap());
             }
         }
         project.std = project.path("lib std");
@@ -185,7 +185,7 @@ fn an_edit_of_the_same_size_in_the_same_tick_is_seen() {
     let project = Project::new(&[]);
     let time = SystemTime::now();
     for number in 100..160 {
-        project.write("main.osr", &format!("fn main() {{ print(\"{number}\"); }}"));
+        project.write("main.osr", format!("fn main() {{ print(\"{number}\"); }}"));
         File::options()
             .write(true)
             .open(project.path("main.osr"))

@@ -33,7 +33,7 @@ fn project() -> Project {
 fn main() { let _ = io.stdin().read_line(&mut String.new()); println(f\"{m0.f0(1)}\"); }";
     let project = Project::new(&[("main.osr", main)]);
     (0..MODULES)
-        .for_each(|index| project.write(&format!("m{index}.osr"), &module(index, &[4; FUNCTIONS])));
+        .for_each(|index| project.write(&format!("m{index}.osr"), module(index, &[4; FUNCTIONS])));
     assert!(project.assert_as_if_clean(&["build"], "at first"));
     project
 }
@@ -51,7 +51,7 @@ fn most_edits_are_patched_and_all_equal_a_clean_build() {
     let patched = (0..150).filter(|round| {
         let index = random.below(MODULES);
         bodies[index][random.below(FUNCTIONS)] = 5 + random.below(1000);
-        project.write(&format!("m{index}.osr"), &module(index, &bodies[index]));
+        project.write(&format!("m{index}.osr"), module(index, &bodies[index]));
         is_patched(&project, &format!("round {round}"))
     });
     let count = patched.count();
@@ -67,7 +67,7 @@ fn a_file_that_runs_or_is_open_or_has_another_name_stays_as_it_is() {
     let edit = |number: usize| {
         project.write(
             "m3.osr",
-            &module(3, &[4; FUNCTIONS]).replacen("+= 4", &format!("+= {number}"), 1),
+            module(3, &[4; FUNCTIONS]).replacen("+= 4", &format!("+= {number}"), 1),
         )
     };
 

@@ -14,7 +14,7 @@ fn project() -> Project {
         imports += &format!("import m{module};\n");
         calls += &format!("    println(f\"{{m{module}.f(1, 2)}}\");\n");
     }
-    project.write("main.osr", &format!("{imports}fn main() {{\n{calls}}}\n"));
+    project.write("main.osr", format!("{imports}fn main() {{\n{calls}}}\n"));
     project
 }
 

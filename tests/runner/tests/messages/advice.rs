@@ -90,7 +90,7 @@ const ADVISED: &[(&str, &str)] = &[
 
 /// Returns the one error of `text`, and the status and text after `--fix`.
 fn check_and_fix(project: &Project, text: &str) -> (String, i32, String) {
-    project.write("main.osr", &program(text));
+    project.write("main.osr", program(text));
     let (_, report) = run(project, &["check", "main.osr"]);
     assert_eq!(report.matches("error[").count(), 1, "{text}\n{report}");
     let (status, _) = run(project, &["check", "main.osr", "--fix"]);

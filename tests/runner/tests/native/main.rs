@@ -6,32 +6,24 @@ mod encoder;
 mod generated_programs;
 mod linking;
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use runner::project::{Project, root};
+use std::ops::Deref;
 use std::process::{Command, Output};
-use tempfile::TempDir;
-
-fn root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
-}
 
 /// A temporary folder in which programs are built and run.
-struct Folder(TempDir);
+struct Folder(Project);
+
+impl Deref for Folder {
+    type Target = Project;
+
+    fn deref(&self) -> &Project {
+        &self.0
+    }
+}
 
 impl Folder {
     fn with_main(source: &str) -> Folder {
-        let folder = Folder(tempfile::tempdir().unwrap());
-        folder.write("main.osr", source);
-        folder
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), content).unwrap();
+        Folder(Project::new(&[("main.osr", source)]))
     }
 
     /// The words of `line` are apart by spaces. The program `osier` is the one under test.
@@ -42,9 +34,9 @@ impl Folder {
             local if local.starts_with("./") => Command::new(self.path(local)),
             tool => Command::new(tool),
         };
-        command.args(words).current_dir(self.0.path());
+        command.args(words).current_dir(self.folder.path());
         command.env("OSIER_CACHE", self.path("cache")).env("LC_ALL", "C.UTF-8");
-        command.env("LIBRARY_PATH", self.0.path()).env("LD_LIBRARY_PATH", self.0.path());
+        command.env("LIBRARY_PATH", self.folder.path()).env("LD_LIBRARY_PATH", self.folder.path());
         command.env_remove("OSIER_BACKTRACE");
         command
     }

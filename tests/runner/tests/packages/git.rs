@@ -15,7 +15,7 @@ fn git(project: &Project, line: &str) -> String {
 
 /// Returns the commit.
 fn publish(project: &Project, number: i32) -> String {
-    project.write("remote/src/lib.osr", &format!("pub const N: i64 = {number};\n"));
+    project.write("remote/src/lib.osr", format!("pub const N: i64 = {number};\n"));
     git(project, "add .");
     git(project, "commit -qm next");
     git(project, "rev-parse HEAD")
@@ -101,7 +101,7 @@ fn the_text_of_a_manifest_is_never_a_command() {
         format!("git = '--upload-pack=touch {mark};:'"),
         format!("git = 'remote', rev = '--output={mark}'"),
     ] {
-        project.write("osier.toml", &format!("{}numbers = {{ {keys} }}\n", manifest("app", &[])));
+        project.write("osier.toml", format!("{}numbers = {{ {keys} }}\n", manifest("app", &[])));
         assert_mentions(&expect(&project, "check", 1), &["cannot fetch"]);
         assert!(!project.path("ran").exists(), "{keys}");
     }

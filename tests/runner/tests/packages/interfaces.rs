@@ -69,7 +69,7 @@ fn an_edit_to_the_interface_counts_too() {
         assert!(is_right(old));
     }
     let text = fs::read_to_string(project.path(file)).unwrap();
-    project.write(file, &format!("\u{feff}{}", text.replace('\n', "\r\n")));
+    project.write(file, format!("\u{feff}{}", text.replace('\n', "\r\n")));
     assert!(is_right("as another editor saves it"));
     project.write(file, "");
     assert!(!is_right("empty"));

@@ -65,14 +65,14 @@ fn edits_to_dependencies_and_manifests_leave_nothing_stale() {
     assert!(is_built("at first"));
     project.replace("units/src/lib.osr", "10", "20");
     assert!(is_built("a body"));
-    project.write("geo/osier.toml", &manifest("geo", &[]));
+    project.write("geo/osier.toml", manifest("geo", &[]));
     assert!(!is_built("no dependency"));
     project.write("geo/src/units.osr", "pub fn scale(x: i64) -> i64 { x }\n");
     assert!(is_built("a module in its place"));
     fs::remove_file(project.path("geo/src/units.osr")).unwrap();
-    project.write("other/osier.toml", &manifest("units", &[]));
+    project.write("other/osier.toml", manifest("units", &[]));
     project.write("other/src/lib.osr", "pub fn scale(x: i64) -> i64 { x * 30 }\n");
-    project.write("geo/osier.toml", &manifest("geo", &["units"]).replace("../units", "../other"));
+    project.write("geo/osier.toml", manifest("geo", &["units"]).replace("../units", "../other"));
     assert!(is_built("another folder"));
 }
 
@@ -118,7 +118,7 @@ fn the_c_libraries_of_a_dependency_are_linked() {
 fn a_manifest_may_have_a_byte_order_mark_and_carriage_returns() {
     let project = three_packages();
     let text = manifest("app", &["geo"]).replace('\n', "\r\n");
-    project.write("app/osier.toml", &format!("\u{feff}{}", text.trim_end()));
+    project.write("app/osier.toml", format!("\u{feff}{}", text.trim_end()));
     assert_eq!(expect(&project, "run app", 0), PRINTED);
 }
 
@@ -157,7 +157,7 @@ fn each_mistake_in_a_manifest_names_its_cause_and_line() {
 #[test]
 fn a_cycle_is_told_as_a_chain() {
     let project = three_packages();
-    project.write("units/osier.toml", &manifest("units", &["geo"]));
+    project.write("units/osier.toml", manifest("units", &["geo"]));
     let errors = expect(&project, "check app", 1);
     assert_mentions(&errors, &["units/osier.toml:4:", "geo -> units -> geo"]);
 }
@@ -165,9 +165,9 @@ fn a_cycle_is_told_as_a_chain() {
 #[test]
 fn a_name_stands_for_one_package() {
     let project = three_packages();
-    project.write("app/osier.toml", &manifest("app", &["geo", "units"]));
+    project.write("app/osier.toml", manifest("app", &["geo", "units"]));
     assert_eq!(expect(&project, "run app", 0), PRINTED);
-    project.write("other/osier.toml", &manifest("units", &[]));
+    project.write("other/osier.toml", manifest("units", &[]));
     project.replace("app/osier.toml", "../units", "../other");
     assert_mentions(&expect(&project, "check app", 1), &["app/osier.toml:5:", "geo/osier.toml:4:"]);
 }
