@@ -183,3 +183,17 @@ fn an_edit_far_from_a_user_can_take_its_instance_past_a_limit() {
         assert!(is_right(old));
     }
 }
+
+/// With a cost that grew as the cube of their number, this took many minutes.
+#[test]
+fn thousands_of_changed_modules_may_share_their_names() {
+    let project = Project::new(&[]);
+    let imports: String = (0..4000).map(|at| format!("import m{at};\n")).collect();
+    project.write("main.osr", imports);
+    for ty in ["u8", "i8"] {
+        let text = format!("record Same({ty});\nfn make() -> Same {{ Same(1) }}\n");
+        (0..4000).for_each(|at| project.write(&format!("m{at}.osr"), &text));
+        let outcome = runner::process::run(&mut project.command(&["check", "main.osr"]));
+        outcome.and_then(|it| it.expect_status(0, "check")).unwrap();
+    }
+}
