@@ -30,9 +30,9 @@ impl Checker {
         let mut at = at;
         let (value, receiver) = match (path, &named.kind) {
             (Some(path), _) => (self.path_value(path, at)?, None),
-            // In `(a.f)(x)` the call starts before its callee, which is then a field.
+            // In `(a.f)(x)` the callee starts before its base, and is then a field.
             (None, ExprKind::Member(base, word))
-                if callee.at == at && !word.text.starts_with(char::is_numeric) =>
+                if callee.at == base.at && !word.text.starts_with(char::is_numeric) =>
             {
                 let receiver = self.infer(base)?;
                 let (path, receiver) = self.method(receiver, *word)?;
