@@ -24,9 +24,9 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::builder::NonEmptyStringValueParser;
-use clap::{Args, Parser, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use driver::{Job, link, load};
+use driver::{Job, carried, link, load};
 
 /// The passes recurse over trees up to 25,000 levels deep. Only the part that is used is mapped.
 const STACK_SIZE: usize = 1 << 30;
@@ -34,6 +34,26 @@ const STACK_SIZE: usize = 1 << 30;
 /// Compiles the core of the Osier language.
 #[derive(Parser)]
 #[command(name = "osier0", version)]
+enum Request {
+    #[command(flatten)]
+    Compile(Command),
+    /// Report the first syntax error of each file
+    Parse {
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+        /// How to print an error
+        #[arg(long, default_value = "human")]
+        format: Format,
+    },
+    /// Build the self-hosted compiler from the sources inside osier0, and install it
+    Bootstrap {
+        /// The folder that gets bin/osier, lib/osier and share
+        #[arg(long, value_name = "DIR")]
+        prefix: PathBuf,
+    },
+}
+
+#[derive(Subcommand)]
 enum Command {
     /// Build an executable
     Build {
@@ -94,21 +114,39 @@ enum Format {
 }
 
 fn main() -> ExitCode {
-    let command = Command::parse();
-    let compiler = std::thread::Builder::new().stack_size(STACK_SIZE).spawn(move || {
-        let (Command::Build { options, .. }
-        | Command::Run { options, .. }
-        | Command::Check { options }) = &command;
-        execute(&command, options).unwrap_or_else(|error| {
-            match error.downcast_ref::<diagnostic::Error>() {
-                Some(error) if options.format == Format::Json => _ = print(&error.to_json()),
-                Some(error) => eprint!("{error}"),
-                None => eprintln!("error: {error:#}"),
-            }
-            ExitCode::FAILURE
-        })
-    });
-    compiler.expect("a thread for the compiler").join().unwrap_or(ExitCode::from(101))
+    let request = Request::parse();
+    let compiler =
+        std::thread::Builder::new().stack_size(STACK_SIZE).spawn(move || serve(&request));
+    compiler.expect("a thread for the compiler").join().unwrap_or_else(|_| {
+        eprintln!("This is a fault in osier0. Please report it, with the source that causes it.");
+        ExitCode::from(101)
+    })
+}
+
+fn serve(request: &Request) -> ExitCode {
+    match request {
+        Request::Compile(command) => {
+            let (Command::Build { options, .. }
+            | Command::Run { options, .. }
+            | Command::Check { options }) = command;
+            execute(command, options).unwrap_or_else(|error| report(&error, options.format))
+        }
+        Request::Parse { files, format } => {
+            let errors = files.iter().filter_map(|file| driver::syntax_tree(file).err());
+            errors.fold(ExitCode::SUCCESS, |_, error| report(&error.into(), *format))
+        }
+        Request::Bootstrap { prefix } => carried::bootstrap(prefix)
+            .map_or_else(|error| report(&error, Format::Human), |()| ExitCode::SUCCESS),
+    }
+}
+
+fn report(error: &anyhow::Error, format: Format) -> ExitCode {
+    match error.downcast_ref::<diagnostic::Error>() {
+        Some(error) if format == Format::Json => _ = print(&error.to_json()),
+        Some(error) => eprint!("{error}"),
+        None => eprintln!("error: {error:#}"),
+    }
+    ExitCode::FAILURE
 }
 
 fn execute(command: &Command, options: &Options) -> anyhow::Result<ExitCode> {
@@ -119,11 +157,12 @@ fn execute(command: &Command, options: &Options) -> anyhow::Result<ExitCode> {
         _ => {}
     }
     let needs_main = !matches!(command, Command::Check { .. });
-    let job =
-        Job { file, std_root: driver::std_root()?, needs_main, checks_std: options.check_std };
+    let (std_root, unpacked) = driver::std_root()?;
+    let job = Job { file, std_root, needs_main, checks_std: options.check_std };
     let machine = link::machine(options.release)?;
     // Freeing the module would only take time.
     let module = support::leak(driver::compile(&job, &machine)?);
+    drop(unpacked);
     if needs_main {
         link::optimize(module, &machine, options.release)?;
     }

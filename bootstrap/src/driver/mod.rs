@@ -1,5 +1,6 @@
 //! The pipeline: load, check, generate, link.
 
+pub mod carried;
 pub mod link;
 pub mod load;
 
@@ -7,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use inkwell::targets::TargetMachine;
+use tempfile::TempDir;
 
 use crate::diagnostic::Result;
 use crate::support::join;
@@ -23,14 +25,19 @@ pub struct Job<'a> {
     pub checks_std: bool,
 }
 
-pub fn std_root() -> anyhow::Result<PathBuf> {
+/// Where `std` is, and the temporary folder that holds it if it is the carried one.
+pub fn std_root() -> anyhow::Result<(PathBuf, Option<TempDir>)> {
     if let Some(chosen) = std::env::var_os("OSIER_STD") {
-        return Ok(chosen.into());
+        return Ok((chosen.into(), None));
+    }
+    if cfg!(feature = "sources") {
+        let folder = carried::unpack("stdlib")?;
+        return Ok((folder.path().join("stdlib"), Some(folder)));
     }
     let own = std::env::current_exe().context("cannot find the compiler's own file")?;
     let root = own.with_file_name("../lib/osier/std");
-    root.canonicalize()
-        .with_context(|| format!("`std` is not at {}; set OSIER_STD", root.display()))
+    let missing = || format!("`std` is not at {}; set OSIER_STD", root.display());
+    Ok((root.canonicalize().with_context(missing)?, None))
 }
 
 pub fn tokens(file: &Path) -> Result<String> {

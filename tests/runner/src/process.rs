@@ -33,6 +33,10 @@ fn content(mut file: File) -> Result<String> {
 }
 
 pub fn run(command: &mut Command) -> Result<Outcome> {
+    run_within(command, TIME_LIMIT)
+}
+
+pub fn run_within(command: &mut Command, limit: Duration) -> Result<Outcome> {
     // Unlike pipes, files need no reader while the time limit is watched.
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
     let program = command.get_program().display().to_string();
@@ -41,10 +45,10 @@ pub fn run(command: &mut Command) -> Result<Outcome> {
         .stderr(stderr.try_clone()?)
         .spawn()
         .with_context(|| format!("cannot start {program}"))?;
-    let Some(status) = child.wait_timeout(TIME_LIMIT)? else {
+    let Some(status) = child.wait_timeout(limit)? else {
         child.kill()?;
         child.wait()?;
-        bail!("{program} did not end within {TIME_LIMIT:?}");
+        bail!("{program} did not end within {limit:?}");
     };
     Ok(Outcome { status, stdout: content(stdout)?, stderr: content(stderr)? })
 }
