@@ -7,6 +7,7 @@ use similar::TextDiff;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 const PANIC_STATUS: i32 = 101;
 
@@ -38,6 +39,9 @@ pub struct Judge {
     pub skips_llvm: bool,
     pub valgrind: bool,
     pub bless: bool,
+    pub target: Option<String>,
+    /// How many cases have turned out to need what the target lacks.
+    pub beyond_target: AtomicUsize,
 }
 
 /// What both compilers must agree on.
@@ -103,6 +107,9 @@ impl Judge {
     pub fn judge(&self, case: &Case) -> Result<()> {
         let scratch = tempfile::tempdir()?;
         let trial = Trial { judge: self, case, scratch: scratch.path() };
+        if let Some(target) = &self.target {
+            return trial.compare_on(target);
+        }
         match &case.verdict {
             Verdict::Error { kind, code } => {
                 trial.compare_errors(kind, code.as_deref())?;
@@ -217,14 +224,45 @@ impl Trial<'_> {
         ensure_same(what, ("expected", &expected), ("actual", actual))
     }
 
-    /// `None` if the case needs threads, processes, sockets or C functions of its own.
-    fn interpret(&self) -> Result<Option<Outcome>> {
+    fn compare_on(&self, target: &str) -> Result<()> {
+        let is_wasi = target.ends_with("wasi");
+        let needs_linux = is_wasi && self.case.mentions(LINUX_MARK)?;
+        for flags in [&["--target", target][..], &["--target", target, "--release"]] {
+            let outcome = if needs_linux { None } else { Some(self.osier_run(flags)?) };
+            let Some(outcome) = outcome.filter(|it| !is_wasi || !needs_more_than_wasi(&it.stderr))
+            else {
+                self.judge.beyond_target.fetch_add(1, Ordering::Relaxed);
+                return Ok(());
+            };
+            let outcome = self.expect_ending(outcome).context(flags.join(" "))?;
+            if self.case.companion("err").exists() {
+                self.compare_with_file("standard error", "err", &outcome.stderr)?;
+            }
+            self.compare_with_file("standard output", "out", &outcome.stdout)?;
+        }
+        Ok(())
+    }
+
+    fn osier_run(&self, flags: &[&str]) -> Result<Outcome> {
         let folder = tempfile::tempdir_in(self.scratch)?;
         let mut command = Command::new(fs::canonicalize(self.judge.bin.join("osier"))?);
-        command.args(["run", "--backend", "vm"]).arg(fs::canonicalize(&self.case.source)?);
+        command.arg("run").args(flags).arg(fs::canonicalize(&self.case.source)?);
         command.env("OSIER_CACHE", self.scratch.join("cache")).env("OSIER_BACKTRACE", "0");
         let input = File::open(self.case.companion("in")).map_or(Stdio::null(), Stdio::from);
-        let outcome = run(command.current_dir(folder.path()).stdin(input))?;
+        run(command.env("OSIER_VERIFY", "1").current_dir(folder.path()).stdin(input))
+    }
+
+    fn expect_ending(&self, outcome: Outcome) -> Result<Outcome> {
+        let panics = self.case.verdict == Verdict::Panic;
+        let outcome =
+            outcome.expect_status(if panics { PANIC_STATUS } else { 0 }, "the program")?;
+        ensure!(!panics || outcome.stderr.contains("panic"), "the program does not report a panic");
+        Ok(outcome)
+    }
+
+    /// `None` if the case needs threads, processes, sockets or C functions of its own.
+    fn interpret(&self) -> Result<Option<Outcome>> {
+        let outcome = self.osier_run(&["--backend", "vm"])?;
         if let Some((_, rest)) = outcome.stderr.split_once("the VM cannot call the C function `") {
             let name = rest.split('`').next().unwrap_or_default();
             let is_own = self.case.mentions(&format!("fn {name}("))?
@@ -233,8 +271,7 @@ impl Trial<'_> {
                 return Ok(None);
             }
         }
-        let status = if self.case.verdict == Verdict::Panic { PANIC_STATUS } else { 0 };
-        outcome.expect_status(status, "the program").map(Some)
+        self.expect_ending(outcome).map(Some)
     }
 
     fn build_and_run(&self, stage: Stage, flags: &[&str]) -> Result<Outcome> {
@@ -258,12 +295,18 @@ impl Trial<'_> {
             let is_clean = !findings.contains(FINDING_MARK);
             ensure!(is_clean, "valgrind reports\n{findings}");
         }
-        let outcome =
-            outcome.expect_status(if panics { PANIC_STATUS } else { 0 }, "the program")?;
-        ensure!(!panics || outcome.stderr.contains("panic"), "the program does not report a panic");
-        Ok(outcome)
+        self.expect_ending(outcome)
     }
 }
+
+/// Whether the linker has missed a function for threads, processes or sockets.
+fn needs_more_than_wasi(complaint: &str) -> bool {
+    complaint.starts_with("error: no library defines the C function")
+        && BEYOND_THE_VM.iter().any(|start| complaint.contains(&format!("`{start}")))
+}
+
+/// Starts the line on which a case says what it needs that WASI lacks.
+const LINUX_MARK: &str = "//! Needs Linux:";
 
 const FINDING_MARK: &str = "FINDING";
 

@@ -4,7 +4,7 @@ mod judge;
 use anyhow::{Result, ensure};
 use clap::Parser;
 use judge::{Judge, Stage};
-use runner::case;
+use runner::case::{self, Verdict};
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -34,6 +34,12 @@ struct Arguments {
     /// Run the programs under valgrind, which must find no invalid access and no leak
     #[arg(long)]
     valgrind: bool,
+    /// Instead, run the programs with osier for this target, under qemu or Node's WASI
+    #[arg(long, conflicts_with_all = ["only", "valgrind", "bless", "no_llvm"])]
+    target: Option<String>,
+    /// Take only every Nth of the cases
+    #[arg(long, value_name = "N", default_value = "1")]
+    every: NonZero<usize>,
     /// Rewrite the expected output of cases that pass in every other way
     #[arg(long)]
     bless: bool,
@@ -55,12 +61,16 @@ fn run(arguments: Arguments) -> Result<bool> {
         only: arguments.only,
         skips_llvm: arguments.no_llvm,
         valgrind: arguments.valgrind,
+        beyond_target: AtomicUsize::new(0),
         bless: arguments.bless,
+        target: arguments.target,
     };
     let filters = &arguments.filters;
     let mut cases = case::discover(&arguments.cases)?;
     cases.retain(|case| filters.is_empty() || filters.iter().any(|f| case.name.contains(f)));
     cases.retain(|case| !judge.stages(case).is_empty());
+    cases.retain(|case| judge.target.is_none() || !matches!(case.verdict, Verdict::Error { .. }));
+    let cases: Vec<_> = cases.into_iter().step_by(arguments.every.get()).collect();
     ensure!(!cases.is_empty(), "no case is selected");
 
     let jobs = arguments.jobs.or(thread::available_parallelism().ok());
@@ -78,8 +88,9 @@ fn run(arguments: Arguments) -> Result<bool> {
             });
         }
     });
-    let failed = failed.into_inner();
-    println!("{} passed, {failed} failed", cases.len() - failed);
+    let (failed, beyond) = (failed.into_inner(), judge.beyond_target.into_inner());
+    let rest = if beyond > 0 { format!(", {beyond} need more than WASI") } else { String::new() };
+    println!("{} passed, {failed} failed{rest}", cases.len() - failed - beyond);
     Ok(failed == 0)
 }
 
