@@ -225,6 +225,9 @@ impl Generator {
             (Role::Body, Head::Function(it)) if it.has_attribute("cold") => {
                 hints.extend(["cold", "noinline"])
             }
+            (Role::Body, Head::Function(it)) if it.has_attribute("noinline") => {
+                hints.push("noinline")
+            }
             (Role::Body, Head::Function(it)) if it.has_attribute("inline") => {
                 hints.push("inlinehint")
             }

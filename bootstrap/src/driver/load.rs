@@ -89,6 +89,8 @@ impl Loader {
         }
         let named = Path::new(if package.is_std { "std" } else { "" }).join(&relative);
         let path = package.root.join(&relative);
+        let variant = path.with_extension(format!("{}.osr", std::env::consts::ARCH));
+        let path = if package.is_std && variant.is_file() { variant } else { path };
         let start = read(&path, named.display().to_string())?;
         let file = parse_file(start)?;
         if !package.is_std {

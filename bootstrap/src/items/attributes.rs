@@ -39,7 +39,7 @@ pub fn check(attributes: &[Attribute], site: Site, module: Id<Module>) -> Result
                     && text(symbol).is_some_and(|text| plain(text) && !text.starts_with("llvm."))
             }
             ("intrinsic", Site::Item(Function(_)), [mode]) => word(mode) == Some("safe"),
-            ("inline" | "cold" | "caller_location", Site::Item(Function(_)), [])
+            ("inline" | "noinline" | "cold" | "caller_location", Site::Item(Function(_)), [])
             | ("intrinsic" | "foldable", Site::Item(Function(_)), [])
             | ("non_null", Site::Item(Record(_)), [])
             | ("may_dangle", Site::Item(Impl(_)), [])
