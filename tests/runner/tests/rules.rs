@@ -5,8 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// These test what a case cannot: warnings, and errors that `check` on a file never gives.
-const COMMAND_LINE_TESTS: &str =
-    concat!(include_str!("end_to_end/command_line.rs"), include_str!("packages/interfaces.rs"));
+const COMMAND_LINE_TESTS: &str = concat!(
+    include_str!("end_to_end/command_line.rs"),
+    include_str!("messages/warnings.rs"),
+    include_str!("packages/interfaces.rs")
+);
 
 struct Rule {
     name: String,

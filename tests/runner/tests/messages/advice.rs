@@ -11,8 +11,11 @@ const MENDED: &[(&str, &str)] = &[
     ("pub enum E { A }", "pub union E { A }"),
     ("pub(crate) fn f() {}", "pub fn f() {}"),
     ("def f() {}", "fn f() {}"),
-    ("use std::fs::{self, File};", "import std.fs.{self, File};"),
-    ("use std::collections::HashMap;", "import std.collections.Map;"),
+    ("pub use std::fs::{self, File};", "pub import std.fs.{self, File};"),
+    (
+        "use std::collections::HashMap;\ntype M = HashMap<u8, u8>;",
+        "import std.collections.Map;\ntype M = Map<u8, u8>;",
+    ),
     (" let v: Vec<i64> = Vec::new();", " let v: Vec<i64> = Vec.new();"),
     (" let n = \"1\".parse::<i64>();", " let n = \"1\".parse.<i64>();"),
     (" let n: usize = 1;", " let n: i64 = 1;"),

@@ -31,10 +31,14 @@ fn each_code_has_a_wrong_example_that_gives_it_and_a_right_one() {
         let examples = text.split_once("\nWrong:\n").and_then(|it| it.1.split_once("\nRight:\n"));
         assert_eq!(examples.is_none(), PROSE_ONLY.contains(&code.as_str()), "{text}");
         let Some((wrong, right)) = examples else { continue };
+        let is_about_use = code.starts_with("unused-") || code == "unreachable-code";
         let compile = |example: &str| {
             project.write("main.osr", example);
             let command = if code == "missing-main" { "build" } else { "check" };
-            run(&project, &[command, "main.osr", "--format", "json"])
+            let (status, report) = run(&project, &[command, "main.osr", "--format", "json"]);
+            // An example is a fragment, and need not use all that it declares.
+            let is_shown = |line: &&str| is_about_use || !line.contains("\"kind\":\"unused\"");
+            (status, report.lines().filter(is_shown).collect::<Vec<_>>().join("\n"))
         };
         let (wrong, right) = (compile(wrong).1, compile(right));
         let expected = format!("\"code\":\"{code}\"");

@@ -2,6 +2,8 @@
 mod advice;
 mod explanations;
 mod fixing;
+mod reasons;
+mod warnings;
 
 use runner::project::Project;
 
