@@ -224,3 +224,15 @@ fn both_back_ends_agree_with_gcc() {
         }
     }
 }
+
+#[test]
+fn the_other_targets_agree_with_clang() {
+    for seed in seeds(1) {
+        let folder = generate(seed);
+        for target in crate::targets::FOREIGN {
+            crate::targets::compile_c(&folder, target, "other.c");
+            let output = folder.run(&format!("osier run main.osr -l other.o --target {target}"));
+            assert_eq!(output, "agreed\n", "seed {seed}, {target}");
+        }
+    }
+}

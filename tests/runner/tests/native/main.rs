@@ -4,7 +4,9 @@ mod calling_convention;
 mod debugging;
 mod encoder;
 mod generated_programs;
+mod libraries_for_c;
 mod linking;
+mod targets;
 
 use runner::project::{Project, root};
 use std::ops::Deref;
