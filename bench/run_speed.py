@@ -79,6 +79,8 @@ SUITE = [
     Program("fannkuch", "numeric", 10, 9),
     Program("mandelbrot", "numeric", 1200, 600),
     Program("matrix_product", "numeric", 800, 250),
+    Program("mandelbrot_simd", "simd", 2400, 0),
+    Program("matrix_product_simd", "simd", 1200, 0),
     Program("binary_trees", "library", 17, 15),
     Program("word_frequency", "library", 1_500_000, 150_000, prose),
     Program("integer_map", "library", 3_000_000, 200_000),
@@ -89,7 +91,12 @@ SUITE = [
 ]
 
 # The builds of each mode, Osier's first. Those of Rust are named after their Cargo profiles.
-MODES = {"release": ["osier", "release", "checked", "c"], "debug": ["osier", "dev"]}
+# Those with `Simd` are built for this processor, and their C needs AVX2 and FMA.
+MODES = {
+    "release": ["osier", "release", "checked", "c"],
+    "simd": ["osier", "c"],
+    "debug": ["osier", "dev"],
+}
 TITLES = {"release": "Rust", "checked": "Rust, checked", "dev": "Rust", "c": "C"}
 
 
@@ -98,11 +105,12 @@ def build(name: str, mode: str, kind: str) -> Path:
     source = str(PROGRAMS / name)
     if kind == "osier":
         command = ["osier", "build", f"{source}.osr", "-o", str(output)]
-        command += ["--release"] * (mode == "release")
+        command += ["--release"] * (mode != "debug") + ["--cpu", "native"] * (mode == "simd")
     elif kind == "c":
         clang = next(filter(shutil.which, CLANGS), "clang")
         command = [clang, "-std=gnu2x", "-O3", "-ffp-contract=off", f"{source}.c", "-o"]
         command += [str(output), "-lm"] + ["-lcjson"] * (name == "json")
+        command += ["-march=native"] * (mode == "simd")
     else:
         output = BUILD / ("debug" if kind == "dev" else kind) / name
         command = ["cargo", "build", "--quiet", "--locked", "--profile", kind, "--bin", name]
@@ -114,7 +122,7 @@ def build(name: str, mode: str, kind: str) -> Path:
 
 def measure(program: Program, mode: str, runs: int) -> list[tuple[float, float]]:
     """The seconds and the peak megabytes of each build."""
-    size = program.release_size if mode == "release" else program.debug_size
+    size = program.release_size if mode != "debug" else program.debug_size
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         arguments = str(size)
@@ -140,11 +148,12 @@ def measure(program: Program, mode: str, runs: int) -> list[tuple[float, float]]
 
 
 def print_row(name: str, seconds: str, cells: list[str]) -> None:
-    print(f"{name:<18}{seconds:>9}" + "".join(f"{cell:>15}" for cell in cells), flush=True)
+    print(f"{name:<20}{seconds:>9}" + "".join(f"{cell:>15}" for cell in cells), flush=True)
 
 
 def report(programs: list[Program], mode: str, runs: int) -> None:
-    print_row(mode, "Osier, s", [TITLES[kind] for kind in MODES[mode][1:]] + ["memory / Rust"])
+    titles = [TITLES[kind] for kind in MODES[mode][1:]]
+    print_row(mode, "Osier, s", [*titles, f"memory / {titles[0]}"])
     groups: dict[str, list[list[float]]] = {}
     for program in programs:
         (seconds, peak), *others = measure(program, mode, runs)
@@ -170,7 +179,8 @@ def main() -> None:
     BUILD.mkdir(parents=True, exist_ok=True)
     programs = [each for each in SUITE if each.name in options.names or not options.names]
     for mode in [options.mode] if options.mode else MODES:
-        report(programs, mode, options.runs)
+        if chosen := [each for each in programs if (each.group == "simd") == (mode == "simd")]:
+            report(chosen, mode, options.runs)
 
 
 if __name__ == "__main__":

@@ -96,6 +96,17 @@ set_up_compilers() {
     STAGE0_FLAGS=(--locked -p osier0 --no-default-features --features "llvm$LLVM_VERSION")
 }
 
+# Provides the C libraries, linkers and emulators of the other targets. It needs LLVM_VERSION.
+set_up_targets() {
+    need qemu-aarch64 qemu-user
+    need "wasm-ld-$LLVM_VERSION" "lld-$LLVM_VERSION"
+    [[ -d /usr/lib/gcc-cross/aarch64-linux-gnu ]] ||
+        install_packages libc6-dev-arm64-cross "libgcc-$(cc -dumpversion)-dev-arm64-cross"
+    [[ -d /usr/lib/wasm32-wasi && -d $LLVM_PREFIX/lib/clang/$LLVM_VERSION/lib/wasi ]] ||
+        install_packages wasi-libc "libclang-rt-$LLVM_VERSION-dev-wasm32"
+    need node nodejs
+}
+
 # Runs the pip of build/venv.
 pip_install() {
     need python3
