@@ -130,6 +130,25 @@ set_up_linters() {
     fi
 }
 
+# Provides Neovim 0.10 or later, Chromium, and what the tests in JavaScript import.
+set_up_clients() {
+    PATH=$PWD/build/nvim/bin:$PATH
+    local is_recent=(nvim --clean --headless -c 'if has("nvim-0.10") | quit | else | cquit | endif')
+    if ! "${is_recent[@]}" &>/dev/null && has micromamba; then
+        step "installing Neovim"
+        micromamba create --quiet --yes --prefix "$PWD/build/nvim" -c conda-forge nvim
+        hash -r
+    fi
+    need nvim neovim
+    "${is_recent[@]}" || fail "install Neovim 0.10 or later"
+    has chromium-browser || need chromium
+    need npm
+    local folder
+    for folder in editors/vscode tests/pages; do
+        npm ci --silent --prefix "$folder"
+    done
+}
+
 # Copies an executable by renaming, as a running one cannot be overwritten.
 install_executable() {
     cp "$1" "$2.new"

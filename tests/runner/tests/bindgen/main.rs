@@ -16,8 +16,10 @@ fn expect(project: &Project, line: &str, status: i32) -> (String, String) {
 #[track_caller]
 fn bind(project: &Project, module: &str, arguments: &str) -> (String, String) {
     let warnings = expect(project, &format!("bindgen -o {module} {arguments}"), 0).1;
-    project
-        .write("importer.osr", format!("import {};\nfn main() {{}}\n", module.replace(".osr", "")));
+    project.write(
+        "importer.osr",
+        format!("pub import {};\nfn main() {{}}\n", module.replace(".osr", "")),
+    );
     assert_eq!(expect(project, "check importer.osr", 0).1, "");
     expect(project, &format!("fmt --check {module}"), 0);
     (fs::read_to_string(project.path(module)).unwrap(), warnings)
