@@ -64,7 +64,8 @@ impl Checker {
                 Ok(self.literal(*number, true, at))
             }
             (Prefix::Ref | Prefix::RefMut, _) => {
-                let hint = expect.ty().and_then(Ty::pointee).map_or(Expect::Nothing, Expect::Hint);
+                let target = expect.ty().filter(|ty| ty.is_reference()).and_then(Ty::pointee);
+                let hint = target.map_or(Expect::Nothing, Expect::Hint);
                 let (value, mutable) = (self.check(operand, hint)?, prefix == Prefix::RefMut);
                 Ok(node(Kind::Borrow(mutable, value), value.ty().reference(mutable), at))
             }
