@@ -1,16 +1,28 @@
 //! Huge and deep programs: each is compiled or refused, and none crashes or hangs a compiler.
 use crate::{Project, assert_mentions, with_both_compilers};
-use runner::process::run;
+use anyhow::Result;
+use runner::process::{Outcome, run};
+use std::process::Command;
 
 with_both_compilers!(
     deep_nesting_is_refused,
     growing_types_are_refused,
+    endless_and_huge_things_are_refused,
     long_chains_are_compiled,
     chains_of_adapters_are_built_or_refused
 );
 
+/// Under caps on processor time and memory. Most of the latter is reserved for stacks.
+fn capped(compiler: &str, source: &str, command: &str) -> Result<Outcome> {
+    let project = Project::new(compiler, source);
+    let mut limited = Command::new("prlimit");
+    limited.args(["--cpu=20", "--data=2000000000"]).arg(&project.compiler);
+    limited.args([command, "main.osr"]).args(if compiler == "osier" { &["-j2"][..] } else { &[] });
+    run(limited.current_dir(&project.folder).env("OSIER_CACHE", project.path("cache")))
+}
+
 fn assert_refused(compiler: &str, source: &str, code: &str) {
-    let outcome = run(&mut Project::new(compiler, source).compiler(&["check", "main.osr"]));
+    let outcome = capped(compiler, source, "check");
     let outcome = outcome.and_then(|it| it.expect_status(1, "check")).expect(&source[..40]);
     assert_mentions(&outcome.stderr, &[code]);
 }
@@ -53,6 +65,31 @@ fn growing_types_are_refused(compiler: &str) {
     }
 }
 
+fn endless_and_huge_things_are_refused(compiler: &str) {
+    let records = numbered(60, |at| format!("record R{}(R{at}, R{at});", at + 1));
+    let sources = [
+        (
+            "fn grow<T>(value: T) { grow(Some(value)); } fn main() { grow(1); }".into(),
+            "instantiation-limit",
+        ),
+        (
+            "fn fork<T>(a: T) { fork([a]); fork.<(T,)>((panic(\"\"),)); } fn main() { fork(1); }"
+                .into(),
+            "instantiation-limit",
+        ),
+        ("fn main() { let all = [0u64; 1 << 40]; drop(all); }".into(), "size-limit"),
+        (
+            format!("record R0(u8); {records} fn main() {{ drop(Vec.<R60>.with_capacity(1)); }}"),
+            "size-limit",
+        ),
+    ];
+    for (source, code) in sources {
+        let outcome =
+            capped(compiler, &source, "build").and_then(|it| it.expect_status(1, "build"));
+        assert_mentions(&outcome.expect(&source).stderr, &[code]);
+    }
+}
+
 fn long_chains_are_compiled(compiler: &str) {
     const COUNT: usize = 10_000;
     let branches = numbered(COUNT, |at| format!("if n == {at} {{ {at} }} else "));
@@ -72,7 +109,7 @@ fn long_chains_are_compiled(compiler: &str) {
         format!("record R0(String); {records} fn last(value: R1000) {{}}"),
     ];
     for source in sources {
-        let outcome = run(&mut Project::new(compiler, &source).compiler(&["check", "main.osr"]));
+        let outcome = capped(compiler, &source, "check");
         outcome.and_then(|it| it.expect_status(0, "check")).expect(&source[..40]);
     }
 }
@@ -86,7 +123,7 @@ fn chains_of_adapters_are_built_or_refused(compiler: &str) {
     };
     // Stage 0 takes cubic time for such a chain.
     let count = if compiler == "osier0" { 40 } else { 120 };
-    let outcome = run(&mut Project::new(compiler, chain(count)).compiler(&["run", "main.osr"]));
+    let outcome = capped(compiler, &chain(count), "run");
     outcome.and_then(|it| it.expect_status(0, "run")).unwrap();
     if compiler != "osier0" {
         assert_refused(compiler, &chain(1000), "instantiation-limit");
