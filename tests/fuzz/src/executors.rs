@@ -106,8 +106,8 @@ impl<'a> Bench<'a> {
         run(capped(2).arg(self.folder.path().join("out")).arg(argument).env("OSIER_BACKTRACE", "0"))
     }
 
-    /// Writes modules `p0`, `p1` and so on, and a `main` that evaluates `call` on each of them, from
-    /// the one that its argument names.
+    /// Writes modules `p0`, `p1` and so on, and a `main` that evaluates `call` on each of them,
+    /// from the one that its argument names.
     pub fn write_batch(&self, modules: &[String], call: &str) -> Result<()> {
         let (mut imports, mut calls) = (String::new(), String::new());
         for (at, text) in modules.iter().enumerate() {

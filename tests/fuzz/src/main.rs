@@ -2,7 +2,7 @@
 use anyhow::{Result, ensure};
 use clap::{Args, Parser, Subcommand};
 use fuzz::executors::{Executor, Toolchain};
-use fuzz::{damage, programs, safety, shrink};
+use fuzz::{damage, planted, programs, safety, shrink};
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -23,13 +23,18 @@ enum Search {
         #[command(flatten)]
         seeds: Seeds,
         /// About how many statements and operations a program's `run` has
-        #[arg(long, default_value_t = 20)]
+        #[arg(long, default_value_t = programs::USUAL_SIZE)]
         size: usize,
         #[arg(long, value_delimiter = ',', default_value = "native,vm,stage0,llvm,release")]
         executors: Vec<Executor>,
         /// Only print the programs
         #[arg(long)]
         print: bool,
+    },
+    /// Plant ten bugs in the back ends, one at a time, and see which of them `programs` finds
+    Planted {
+        #[command(flatten)]
+        seeds: Seeds,
     },
     /// Compare the borrow check with rustc's, and run what it accepts in the VM
     Safety {
@@ -98,6 +103,17 @@ fn compare_executors(
     Ok(())
 }
 
+fn seek_planted(tools: &Toolchain, seeds: &Seeds) -> Result<()> {
+    let mut missed = 0;
+    for bug in &planted::BUGS {
+        let found = planted::seek(tools, bug, seeds.batches())?;
+        println!("{}: {}", bug.title, found.map_or("missed".into(), |it| format!("seed {it}")));
+        missed += usize::from(found.is_none());
+    }
+    ensure!(missed == 0, "{missed} were missed");
+    Ok(())
+}
+
 fn seek_holes(tools: &Toolchain, seeds: &Seeds) -> Result<()> {
     let mut tally = safety::Tally::default();
     seeds.batches().try_for_each(|batch| safety::hunt(tools, batch, &mut tally))?;
@@ -158,6 +174,7 @@ fn main() -> Result<()> {
         Search::Damage { seeds, kind, deep, keep } => {
             seek_crashes(&tools, &seeds, &kind, deep, &keep)
         }
+        Search::Planted { seeds } => seek_planted(&tools, &seeds),
         Search::Safety { seeds } => seek_holes(&tools, &seeds),
         Search::Programs { seeds, size, executors, .. } => {
             compare_executors(&tools, &seeds, size, &executors)

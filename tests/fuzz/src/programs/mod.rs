@@ -15,7 +15,9 @@ use generator::Generator;
 pub use generator::program;
 use std::ops::Range;
 
-pub const SUPPORT: &str = include_str!("../../support/support.osr");
+pub const USUAL_SIZE: usize = 16;
+
+const SUPPORT: &str = include_str!("../../support/support.osr");
 
 #[derive(Default)]
 pub struct Tally {
@@ -122,8 +124,9 @@ pub fn explain(tools: &Toolchain, seed: u64, size: usize, wanted: Fault) -> Resu
     let refusal = |text: &str| -> Result<Option<String>> {
         bench.write_batch(&[text.to_string()], "run(input)")?;
         let built = bench.build(executors[0])?;
-        let is_error = |line: &&str| line.starts_with("error") || line.contains("panic:");
-        let first = built.stderr.lines().find(is_error).map(String::from);
+        // The position is left out, since it changes as the program shrinks.
+        let start = built.stderr.find("error").or(built.stderr.find("panic:")).unwrap_or(0);
+        let first = built.stderr[start..].lines().next().map(String::from);
         Ok(first.filter(|_| !built.status.success()))
     };
     let outcomes = |text: &str| -> Result<Vec<Option<Behaviour>>> {

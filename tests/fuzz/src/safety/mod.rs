@@ -36,7 +36,8 @@ type Errors = BTreeMap<(usize, usize), String>;
 /// Both languages have each part of a module on the same line, after one line of imports.
 fn text(functions: &[Function], is_rust: bool) -> String {
     let mut text = format!(
-        "use std::mem; use std::rc::Rc; use std::cell::{{Cell, RefCell}}; use {}views::{{{NAMES}}};\n",
+        "use std::mem; use std::rc::Rc; use std::cell::{{Cell, RefCell}}; \
+        use {}views::{{{NAMES}}};\n",
         if is_rust { "crate::" } else { "" }
     );
     for Function { signature, lines } in functions {
