@@ -2,13 +2,14 @@
 use crate::{Project, assert_mentions, finish, with_both_compilers};
 use std::fs::File;
 use std::os::unix::process::ExitStatusExt;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 with_both_compilers!(
     error_from_main_gives_one,
     full_output_is_reported,
     closed_output_ends_quietly,
     shared_streams_keep_their_order,
+    no_file_takes_the_place_of_a_missing_stream,
 );
 
 fn error_from_main_gives_one(compiler: &str) {
@@ -32,6 +33,17 @@ fn closed_output_ends_quietly(compiler: &str) {
     drop(child.stdout.take());
     let ended = child.wait_with_output().unwrap();
     assert_eq!((ended.status.signal(), ended.stderr.len()), (Some(PIPE_SIGNAL), 0));
+}
+
+fn no_file_takes_the_place_of_a_missing_stream(compiler: &str) {
+    let source = r#"import std.fs.{File};
+        fn main() { let _kept = File.create("kept").unwrap(); println("stray"); eprint(""); }"#;
+    let project = Project::new(compiler, source);
+    let mut shell = Command::new("sh");
+    shell.args(["-c", r#""$0" >&-"#]).arg(project.program().get_program());
+    let (_, errors) = finish(shell.current_dir(project.path("")), 101);
+    assert_mentions(&errors, &["standard output", "Bad file descriptor"]);
+    assert_eq!(project.read("kept"), "");
 }
 
 fn shared_streams_keep_their_order(compiler: &str) {

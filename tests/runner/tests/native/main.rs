@@ -6,6 +6,7 @@ mod encoder;
 mod generated_programs;
 mod libraries_for_c;
 mod linking;
+mod memory;
 mod targets;
 
 use runner::project::{Project, root};
