@@ -75,7 +75,7 @@ pub fn value_of(named: Ty, at: Position) -> Result<Value> {
 }
 
 fn not_constant<T>(at: Position) -> Result<T> {
-    bail!(NotConstant, at, "osier0 cannot work this out at compile time")
+    bail!(NotConstant, at, "osier0 cannot run this at compile time; use `osier`")
 }
 
 fn call(named: Ty, values: Vec<Value>, at: Position) -> Result<Value> {

@@ -46,6 +46,10 @@ impl Checker {
             return self.call_value(value, arguments, at);
         }
         let ty = value.ty();
+        if matches!(ty.head, Head::Function(function) if function.name == "static_assert" && function.has_attribute("intrinsic"))
+        {
+            bail!(ComptimeUnsupported, at, "osier0 has no `static_assert`; use `osier`");
+        }
         let signature = self.solver.signature_of(ty, at)?.expect("a function or constructor");
         if let Some(receiver) = receiver {
             self.demand(signature.first(), receiver.ty(), at)?;

@@ -83,7 +83,7 @@ impl Checker {
             ExprKind::Comptime(_) => {
                 bail!(ComptimeUnsupported, at, "osier0 has no `comptime`; use `osier`")
             }
-            ExprKind::Macro(_) => {
+            ExprKind::Macro(_) | ExprKind::Quote(_) => {
                 bail!(ComptimeUnsupported, at, "osier0 has no macros; use `osier`")
             }
             ExprKind::TypeValue(_) => {

@@ -118,6 +118,19 @@ impl Loader {
                 let mut leaves = Vec::new();
                 flatten(tree, &[], &mut leaves);
                 for (words, name) in leaves {
+                    if let [Word { text: "std", at }, Word { text: module, .. }, ..] = words[..] {
+                        // Only `@derive_with` names what is there.
+                        if module == "derivers" && package.is_std {
+                            continue;
+                        }
+                        let is_core = module != "meta" && module != "build";
+                        ensure!(
+                            is_core,
+                            ComptimeUnsupported,
+                            at,
+                            "osier0 has no `std.{module}`; use `osier`"
+                        );
+                    }
                     let (source, rest) = match words[0].is_capitalized() {
                         true => (module, &words[..]),
                         false => self.find(&words, &package)?,

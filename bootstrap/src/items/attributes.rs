@@ -31,7 +31,15 @@ pub fn check(attributes: &[Attribute], site: Site, module: Id<Module>) -> Result
         let valid = match (name, &site, &arguments[..]) {
             _ if path.len() > 1 => false,
             ("intrinsic" | "foldable" | "non_null" | "may_dangle", ..) if !module.is_std => false,
-            ("derive", Site::Item(Record(_) | Union(_)), _) => true,
+            // The traits of `std` can be used and implemented by hand all the same.
+            ("derive_with", ..) if module.is_std => true,
+            ("derive_with", ..) => {
+                bail!(ComptimeUnsupported, *at, "osier0 has no `@derive_with`; use `osier`")
+            }
+            ("derive", Site::Item(Record(_) | Union(_)), traits) => {
+                traits.iter().try_for_each(|it| super::derive::built_in(it).map(drop))?;
+                true
+            }
             ("repr", Site::Item(Record(_) | Union(_)), [layout]) => word(layout) == Some("c"),
             ("symbol", Site::Item(Function(function)), [symbol]) => {
                 let plain = |text: &str| !text.is_empty() && !text.contains(char::is_control);

@@ -6,7 +6,7 @@ use super::{Data, attributes};
 use crate::diagnostic::Result;
 use crate::source::Position;
 use crate::support::{Id, join};
-use crate::syntax::ast::Shape;
+use crate::syntax::ast::{Expr, Name, Shape};
 
 const TRAITS: [&str; 7] = ["Clone", "Eq", "Ord", "Hash", "Show", "Default", "Copy"];
 const LONGEST_TUPLE: usize = 12;
@@ -145,9 +145,7 @@ pub fn for_data(data: Id<Data>) -> Result<Vec<(String, Position)>> {
     let mut impls = Vec::new();
     for argument in derives.flat_map(|attribute| &attribute.arguments) {
         let at = argument.at;
-        let Some(name) = attributes::word(argument).filter(|name| TRAITS.contains(name)) else {
-            bail!(ComptimeUnsupported, at, "osier0 derives only {}", TRAITS.join(", "));
-        };
+        let name = built_in(argument)?;
         let decided = name != "Default" || cases.iter().filter(|it| it.is_default).count() == 1;
         ensure!(decided, InvalidAttribute, at, "exactly one variant must be marked `@default()`");
         let members = members(name, &cases, data.is_union);
@@ -168,4 +166,12 @@ pub fn for_tuples() -> String {
         }
     }
     text
+}
+
+/// The trait that an argument of `@derive` names.
+pub fn built_in(argument: &Expr) -> Result<Name> {
+    let Some(name) = attributes::word(argument).filter(|name| TRAITS.contains(name)) else {
+        bail!(ComptimeUnsupported, argument.at, "osier0 derives only {}", TRAITS.join(", "));
+    };
+    Ok(name)
 }

@@ -290,12 +290,24 @@ pub enum ExprKind {
     Tuple(Vec<Expr>),
     Array(Vec<Expr>),
     Repeat(Child, Child),
-    Record { path: Child, fields: Vec<(Word, Expr)>, rest: Option<Option<Child>> },
+    Record {
+        path: Child,
+        fields: Vec<(Word, Expr)>,
+        rest: Option<Option<Child>>,
+    },
     Prefix(Prefix, Child),
     Binary(Operator, Child, Child),
     Assign(Option<Operator>, Child, Child),
-    Cast { wrapping: bool, value: Child, target: Word },
-    Range { start: Option<Child>, end: Option<Child>, inclusive: bool },
+    Cast {
+        wrapping: bool,
+        value: Child,
+        target: Word,
+    },
+    Range {
+        start: Option<Child>,
+        end: Option<Child>,
+        inclusive: bool,
+    },
     Closure(&'static Closure),
     Block(Block),
     Unsafe(Block),
@@ -311,6 +323,8 @@ pub enum ExprKind {
     Continue(Option<Word>),
     Return(Option<Child>),
     Macro(Attribute),
+    /// With its splices.
+    Quote(Vec<Expr>),
     TypeValue(&'static Type),
 }
 

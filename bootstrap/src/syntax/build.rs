@@ -127,3 +127,9 @@ pub fn closure(
 pub fn record_literal(path: Expr, fields: Vec<(Word, Expr)>, rest: Option<Option<Child>>) -> Expr {
     Expr { at: path.at, kind: ExprKind::Record { path: leak(path), fields, rest } }
 }
+
+/// `@word { … }`, where the brace is at `brace`.
+pub fn quote(word: Word, brace: Position, splices: Vec<Expr>) -> Result<ExprKind> {
+    ensure!(word.text == "quote", UnexpectedToken, brace, "expected `(`, found `{{`");
+    Ok(ExprKind::Quote(splices))
+}

@@ -364,6 +364,7 @@ impl Print for ExprKind {
             Continue(label) => node!(out, "continue", label),
             Return(value) => node!(out, "return", value),
             Macro(call) => call.print(out),
+            Quote(splices) => node!(out, "quote", splices),
             TypeValue(ty) => node!(out, "type-value", ty),
         }
     }

@@ -55,6 +55,11 @@ pub struct Case {
 }
 
 impl Case {
+    /// Whether it uses what stage 0 parses and refuses.
+    pub fn needs_compile_time(&self) -> bool {
+        self.name.starts_with("comptime/")
+    }
+
     /// The file beside the case with this extension: `out`, `err` or `in`.
     pub fn companion(&self, extension: &str) -> PathBuf {
         self.stem.with_added_extension(extension)

@@ -100,7 +100,9 @@ impl Judge {
         [Stage::Osier0, Stage::Osier]
             .into_iter()
             .filter(|stage| self.only.is_none_or(|only| only == *stage))
-            .filter(|stage| *stage == Stage::Osier || case.verdict.is_core())
+            .filter(|stage| {
+                *stage == Stage::Osier || case.verdict.is_core() && !case.needs_compile_time()
+            })
             .collect()
     }
 
@@ -118,7 +120,12 @@ impl Judge {
                     return Ok(());
                 }
             }
-            Verdict::Run | Verdict::Panic => trial.compare_behaviour()?,
+            Verdict::Run | Verdict::Panic => {
+                trial.compare_behaviour()?;
+                if case.needs_compile_time() && self.only.is_none() {
+                    trial.first_error(Stage::Osier0, "comptime", None).context("osier0")?;
+                }
+            }
         }
         trial.compare_trees()
     }
