@@ -7,6 +7,9 @@ use std::fs::{self, File};
 use std::time::SystemTime;
 use walkdir::WalkDir;
 
+const PLAIN: &str = include_str!("program.txt");
+const COMPILE_TIME: &str = include_str!("compile_time.txt");
+
 type Files = BTreeMap<String, String>;
 
 struct Session {
@@ -22,8 +25,8 @@ struct Session {
 }
 
 impl Session {
-    fn new(seed: u64) -> Session {
-        let (mut project, template) = (Project::new(&[]), Template::read());
+    fn new(program: &str, seed: u64) -> Session {
+        let (mut project, template) = (Project::new(&[]), Template::read(program));
         for entry in WalkDir::new(&project.std).into_iter().map(Result::unwrap) {
             if entry.file_type().is_file() {
                 let name = entry.path().strip_prefix(&project.std).unwrap().display();
@@ -144,27 +147,36 @@ impl Session {
 }
 
 /// `OSIER_EDIT_SEED` starts other sessions.
-fn run_session(index: u64) {
-    const EDITS: usize = 1000;
+fn run_session(program: &str, index: u64, edits: usize) {
     let offset = std::env::var("OSIER_EDIT_SEED").map_or(0, |seed| seed.parse::<u64>().unwrap());
-    let mut session = Session::new(2 * offset + index);
-    let right = (0..EDITS).filter(|number| session.step(*number)).count();
-    assert!(right > EDITS / 2 && right < EDITS * 9 / 10, "{right} of the programs were right");
+    let mut session = Session::new(program, 3 * offset + index);
+    let right = (0..edits).filter(|number| session.step(*number)).count();
+    assert!(right > edits / 2 && right < edits * 9 / 10, "{right} of the programs were right");
 }
 
 #[test]
 fn first_session() {
-    run_session(1);
+    run_session(PLAIN, 1, 1000);
 }
 
 #[test]
 fn second_session() {
-    run_session(2);
+    run_session(PLAIN, 2, 1000);
+}
+
+#[test]
+fn a_session_on_what_runs_at_compile_time() {
+    run_session(COMPILE_TIME, 3, 500);
 }
 
 #[test]
 fn the_texts_that_are_called_mistakes_are_the_ones_that_fail() {
-    let mut session = Session::new(0);
+    assert_mistakes_fail(PLAIN);
+    assert_mistakes_fail(COMPILE_TIME);
+}
+
+fn assert_mistakes_fail(program: &str) {
+    let mut session = Session::new(program, 0);
     for index in 0..session.chosen.len() {
         for (text, is_mistake) in
             session.template.choices[index].is_mistake.clone().into_iter().enumerate().rev()

@@ -1,4 +1,4 @@
-//! Reads program.txt, and makes its files for any set of choices.
+//! Reads a program like program.txt, and makes its files for any set of choices.
 use std::collections::BTreeMap;
 
 pub struct Choice {
@@ -20,9 +20,9 @@ pub struct Template {
 }
 
 impl Template {
-    pub fn read() -> Template {
+    pub fn read(text: &str) -> Template {
         let mut template = Template::default();
-        for file in include_str!("program.txt").split("\n=== ").skip(1) {
+        for file in text.split("\n=== ").skip(1) {
             let (name, text) = file.split_once('\n').unwrap();
             let parts = text.split(['«', '»']).enumerate();
             let pieces = parts.map(|(index, part)| match index % 2 {
