@@ -46,7 +46,7 @@ impl Checker {
             return self.call_value(value, arguments, at);
         }
         let ty = value.ty();
-        if matches!(ty.head, Head::Function(function) if function.name == "static_assert" && function.has_attribute("intrinsic"))
+        if matches!(ty.head, Head::Function(function) if function.name.text == "static_assert" && function.has_attribute("intrinsic"))
         {
             bail!(ComptimeUnsupported, at, "osier0 has no `static_assert`; use `osier`");
         }

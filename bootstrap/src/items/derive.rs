@@ -1,6 +1,6 @@
 //! Writes the source text of derived impls, and of those for tuples.
 //!
-//! The text reaches `std.core.lang` as `$lang`, which no program can write or hide.
+//! The text reaches `std.core.lang` as `#lang`, which no program can write or hide.
 
 use super::{Data, attributes};
 use crate::diagnostic::Result;
@@ -39,7 +39,7 @@ impl Case {
     }
 
     fn show(&self) -> String {
-        let append = |text: String| format!("$lang.append(out, \"{text}\");");
+        let append = |text: String| format!("#lang.append(out, \"{text}\");");
         let (name, named) = (self.name, self.shape == Shape::Named);
         if self.fields.is_empty() {
             return append(if name.is_empty() { "()" } else { name }.into());
@@ -50,7 +50,7 @@ impl Case {
                 0 => format!("{name}{}{label}", if named { " { " } else { "(" }),
                 _ => format!(", {label}"),
             };
-            format!("{} $lang.Show.show_nested(a{index}, out);", append(before))
+            format!("{} #lang.Show.show_nested(a{index}, out);", append(before))
         });
         let lone = name.is_empty() && self.fields.len() == 1;
         fields
@@ -90,7 +90,7 @@ fn members(name: &str, cases: &[Case], is_union: bool) -> String {
     };
     match name {
         "Clone" => {
-            let body = each(&|_, case| case.with(|index| format!("$lang.Clone.clone(a{index})")));
+            let body = each(&|_, case| case.with(|index| format!("#lang.Clone.clone(a{index})")));
             format!("fn clone(&self) -> Self {{ {body} }}")
         }
         "Eq" => {
@@ -99,26 +99,26 @@ fn members(name: &str, cases: &[Case], is_union: bool) -> String {
         }
         "Ord" => {
             let arms = "{ Equal => {} order => return order }";
-            let body = pairwise(&|a, b| format!("match $lang.Ord.cmp({a}, {b}) {arms}"));
+            let body = pairwise(&|a, b| format!("match #lang.Ord.cmp({a}, {b}) {arms}"));
             format!(
-                "fn cmp(&self, other: &Self) -> $lang.Ordering {{ {body} $lang.Ordering.Equal }}"
+                "fn cmp(&self, other: &Self) -> #lang.Ordering {{ {body} #lang.Ordering.Equal }}"
             )
         }
         "Hash" => {
-            let hash = |value: String| format!("$lang.Hash.hash({value}, state);");
+            let hash = |value: String| format!("#lang.Hash.hash({value}, state);");
             let body = each(&|index, case| {
                 let tag = if is_union { hash(format!("{index}i64")) } else { String::new() };
                 tag + &case.each(|index| hash(format!("a{index}")))
             });
-            format!("fn hash(&self, state: &mut $lang.Hasher) {{ {body} }}")
+            format!("fn hash(&self, state: &mut #lang.Hasher) {{ {body} }}")
         }
         "Show" => {
-            format!("fn show(&self, out: &mut $lang.String) {{ {} }}", each(&|_, it| it.show()))
+            format!("fn show(&self, out: &mut #lang.String) {{ {} }}", each(&|_, it| it.show()))
         }
         "Default" => {
             let chosen = cases.iter().filter(|case| case.is_default);
             let value =
-                join(chosen.map(|case| case.with(|_| "$lang.Default.default()".into())), "");
+                join(chosen.map(|case| case.with(|_| "#lang.Default.default()".into())), "");
             format!("fn default() -> Self {{ {value} }}")
         }
         _ => String::new(),
@@ -149,7 +149,7 @@ pub fn for_data(data: Id<Data>) -> Result<Vec<(String, Position)>> {
         let decided = name != "Default" || cases.iter().filter(|it| it.is_default).count() == 1;
         ensure!(decided, InvalidAttribute, at, "exactly one variant must be marked `@default()`");
         let members = members(name, &cases, data.is_union);
-        impls.push((format!("impl $lang.{name} for {ty} {{ {members} }}"), at));
+        impls.push((format!("impl #lang.{name} for {ty} {{ {members} }}"), at));
     }
     Ok(impls)
 }
@@ -162,7 +162,7 @@ pub fn for_tuples() -> String {
         let (generics, ty) = (cases[0].each(|index| format!("T{index},")), cases[0].pattern("T"));
         for name in TRAITS.into_iter().filter(|&name| name != "Copy") {
             let members = members(name, &cases, false);
-            text += &format!("impl<{generics}> $lang.{name} for {ty} {{ {members} }}");
+            text += &format!("impl<{generics}> #lang.{name} for {ty} {{ {members} }}");
         }
     }
     text

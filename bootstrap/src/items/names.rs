@@ -100,7 +100,7 @@ impl Id<Module> {
         }
         match (primitive(text), program().lang.get()) {
             (Some(ty), _) => Ok(Meaning::Type(ty)),
-            (_, Some(&lang)) if text == "$lang" => Ok(Meaning::Module(lang)),
+            (_, Some(&lang)) if text == "#lang" => Ok(Meaning::Module(lang)),
             _ => bail!(UnknownName, at, "`{text}` is not defined"),
         }
     }

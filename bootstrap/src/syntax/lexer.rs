@@ -30,7 +30,7 @@ pub enum Token {
 enum Start {
     #[token("/*")]
     Comment,
-    #[regex(r"\$?[A-Za-z_][A-Za-z0-9_]*")]
+    #[regex(r"#?[A-Za-z_][A-Za-z0-9_]*")]
     Word,
     #[regex("[0-9]")]
     Digit,
@@ -109,7 +109,7 @@ impl Lexer {
         let start = self.offset + scanner.span().start;
         let at = self.at(start);
         self.offset = start;
-        let (Ok(kind), true) = (kind, self.generated || !self.rest().starts_with('$')) else {
+        let (Ok(kind), true) = (kind, self.generated || !self.rest().starts_with('#')) else {
             let letter = self.rest().chars().next().unwrap_or_default();
             bail!(InvalidToken, at, "the character {letter:?} cannot stand here");
         };
