@@ -59,7 +59,7 @@ pub struct Lexer {
     text: &'static str,
     pub(super) offset: usize,
     origin: Position,
-    /// Text that the compiler wrote: all of it stands at `origin`, and a name may start with `$`.
+    /// Text that the compiler wrote: all of it stands at `origin`, and a name may start with `#`.
     generated: bool,
     depth: usize,
     pub tokens: Vec<(Position, Token, Position)>,
