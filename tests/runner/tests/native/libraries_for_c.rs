@@ -114,3 +114,22 @@ fn what_cannot_be_a_library_is_named() {
     assert_eq!(fs::read_to_string(folder.path("mine.h")).unwrap(), "// by hand");
     assert!(!folder.path("mine.a").exists() && !folder.path("take.so").exists());
 }
+
+#[test]
+fn a_package_becomes_a_library_for_c_and_a_module_for_wasi() {
+    let folder = Folder(Project::new(&[]));
+    folder.run("osier new twin --lib");
+    folder.write("twin/src/lib.osr", "unsafe module;\nexport fn twice(n: i32) -> i32 { n * 2 }");
+    folder.run("osier build twin --lib -o libtwin.so.1");
+    assert!(fs::read_to_string(folder.path("libtwin.h")).unwrap().contains("twice(int32_t n);"));
+    folder.run("osier build twin --lib --target wasm32-wasi");
+    folder.write(
+        "host.js",
+        "const wasi = new (require('node:wasi').WASI)({ version: 'preview1' });
+        const code = new WebAssembly.Module(require('node:fs').readFileSync('twin/build/twin.wasm'));
+        const library = new WebAssembly.Instance(code, wasi.getImportObject());
+        wasi.initialize(library);
+        console.log(library.exports.twice(21));",
+    );
+    assert_eq!(folder.run("node host.js"), "42\n");
+}

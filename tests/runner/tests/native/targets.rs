@@ -27,6 +27,7 @@ fn what_is_missing_for_a_target_is_named() {
         let errors = folder.fail(&format!("osier build --target {target} --backend native"), 2);
         assert_in_order(&errors, &["`--backend native`", target]);
     }
+    folder.run("osier run --target aarch64-linux-gnu --sysroot /usr/aarch64-linux-gnu");
     assert_in_order(&folder.fail("osier build --cpu abacus", 1), &["`--cpu`", "abacus"]);
     folder.write("main.osr", "import std.thread;\nfn main() { thread.spawn(|| 1).join(); }");
     let errors = folder.fail("osier build --target wasm32-wasi", 1);
