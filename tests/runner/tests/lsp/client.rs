@@ -1,6 +1,7 @@
 //! A client that can send anything.
 use runner::project::Project;
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, channel};
@@ -11,6 +12,8 @@ pub struct Client {
     pub server: Child,
     messages: Receiver<Value>,
     next_id: i64,
+    /// By URI, the codes of the diagnostics that there are now.
+    pub published: BTreeMap<String, Vec<Value>>,
     /// What has been sent last, for the report of a server that has died.
     pub context: String,
 }
@@ -39,7 +42,14 @@ impl Client {
         std::thread::spawn(move || {
             std::iter::from_fn(|| read_message(&mut output)).try_for_each(|it| sender.send(it))
         });
-        Client { project, server, messages, next_id: 0, context: String::new() }
+        Client {
+            project,
+            server,
+            messages,
+            next_id: 0,
+            published: BTreeMap::new(),
+            context: String::new(),
+        }
     }
 
     pub fn start(files: &[(&str, &str)]) -> Client {
@@ -60,10 +70,16 @@ impl Client {
 
     pub fn wait_for(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
         loop {
-            match self.messages.recv_timeout(Duration::from_secs(120)) {
-                Ok(message) if is_wanted(&message) => return message,
-                Ok(_) => {}
-                Err(error) => panic!("no message ({error}) after:\n{}", self.context),
+            let received = self.messages.recv_timeout(Duration::from_secs(120));
+            let message =
+                received.unwrap_or_else(|error| panic!("{error} after:\n{}", self.context));
+            if let Some(all) = message["params"]["diagnostics"].as_array() {
+                let uri = message["params"]["uri"].as_str().unwrap().to_string();
+                self.published.insert(uri, all.iter().map(|it| it["code"].clone()).collect());
+                self.published.retain(|_, codes| !codes.is_empty());
+            }
+            if is_wanted(&message) {
+                return message;
             }
         }
     }

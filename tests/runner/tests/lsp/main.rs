@@ -1,4 +1,5 @@
 //! `osier lsp`: its features through Neovim, and the protocol's edges through a plain client.
+mod agreement;
 mod client;
 mod half_typed;
 mod protocol;
