@@ -78,8 +78,33 @@ fn every_name_in_the_compiler_is_known() {
                 // The folders of imports and the formats of holes are no names.
                 let whole = text.lines().nth(index).unwrap();
                 let is_exempt = whole.contains("import ") || whole.contains("f\"");
-                assert!(is_exempt || !left.contains(char::is_alphabetic), "{name}: {whole}\n{left}");
+                assert!(
+                    is_exempt || !left.contains(char::is_alphabetic),
+                    "{name}: {whole}\n{left}"
+                );
             }
         }
     }
+}
+
+#[test]
+fn names_in_the_arguments_of_macros_are_known() {
+    let text = "import std.meta.{Code};
+fn one() -> i64 { 1 }
+fn twice(value: Code) -> Code { @quote { let count = one(); $value + $value + count } }
+fn main() { let count = 2; assert_eq(@twice(count * 2), 9); }
+";
+    let mut client = Client::start(&[]);
+    client.open("a.osr", text);
+    let mut ask = |feature: &str, place: &str| {
+        let params = client.params("a.osr", &text[..text.find(place).unwrap()]);
+        client.request(&format!("textDocument/{feature}"), params).to_string()
+    };
+    assert!(ask("hover", "count * 2").contains("let count: i64"));
+    assert!(ask("completion", "ount * 2").contains("\"label\":\"count\""));
+    for place in ["count * 2", "twice(count"] {
+        assert_eq!(ask("rename", place).matches("newText").count(), 2, "{place}");
+    }
+    assert_eq!(ask("rename", "value: Code").matches("newText").count(), 3);
+    assert!(ask("rename", "one() ->").contains("also stands at a.osr:3"));
 }

@@ -55,6 +55,10 @@ const SAMPLES: &[(&str, &[&str])] = &[
         "fn deep<T>(a: T) { deep(Some(a)) }\nfn main() { deep(1) }",
         &["`main` needs `deep<i64>`", "`deep` needs `deep<Option<i64>>`", "and so on"],
     ),
+    (
+        "import std.meta.{Code};\nfn a() -> Code { @quote { 1 + true } }\nfn b() -> Code { @quote { @a() } }\nfn f() { @b(); }",
+        &["used here (main.osr:4:10)", "`b` makes this code", "`a` makes this code"],
+    ),
 ];
 
 #[test]
@@ -78,7 +82,7 @@ fn every_refused_case_can_be_explained() {
     let cases = walkdir::WalkDir::new(runner::project::root().join("tests/cases"));
     for entry in cases.into_iter().map(Result::unwrap) {
         let text = std::fs::read_to_string(entry.path()).unwrap_or_default();
-        let kinds = ["type", "thread", "move", "linear", "borrow", "limit"];
+        let kinds = ["type", "thread", "move", "linear", "borrow", "limit", "comptime"];
         if kinds.iter().any(|kind| text.starts_with(&format!("//: error {kind}"))) {
             let path = entry.path().to_str().unwrap();
             let (status, page) = run(&project, &["check", path, "--format", "html"]);
