@@ -1,6 +1,6 @@
 //! A cache that is damaged, shared, full or closed never gives a wrong result.
 use crate::Project;
-use crate::template::Template;
+use crate::template::{PLAIN, Template};
 use runner::random::Random;
 use std::fs;
 use std::path::PathBuf;
@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 fn project() -> Project {
-    let (project, template) = (Project::new(&[]), Template::read());
+    let (project, template) = (Project::new(&[]), Template::read(PLAIN));
     template
         .files(&vec![0; template.choices.len()])
         .iter()

@@ -1,14 +1,11 @@
 //! Thousands of seeded edits. After each, the command must do what it does without a cache.
 use crate::Project;
-use crate::template::Template;
+use crate::template::{COMPILE_TIME, PLAIN, Template};
 use runner::random::Random;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::time::SystemTime;
 use walkdir::WalkDir;
-
-const PLAIN: &str = include_str!("program.txt");
-const COMPILE_TIME: &str = include_str!("compile_time.txt");
 
 type Files = BTreeMap<String, String>;
 

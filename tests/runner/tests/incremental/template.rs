@@ -13,6 +13,9 @@ enum Piece {
     Chosen(usize, Vec<String>),
 }
 
+pub const PLAIN: &str = include_str!("program.txt");
+pub const COMPILE_TIME: &str = include_str!("compile_time.txt");
+
 #[derive(Default)]
 pub struct Template {
     pub choices: Vec<Choice>,
