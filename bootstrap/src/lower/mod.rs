@@ -54,6 +54,9 @@ struct Lowerer<'a> {
     outer: Vec<(usize, Id<tree::Local>)>,
     targets: Map<Label, Target>,
     copyable: Map<Ty, bool>,
+    /// The latest value of each index, which a place that is found a second time takes.
+    positions: Map<*const tree::Expression, Place>,
+    is_repeating: bool,
 }
 
 pub fn body(tree: &tree::Body, solver: &mut Solver) -> Result<Body> {
@@ -64,7 +67,7 @@ pub fn body(tree: &tree::Body, solver: &mut Solver) -> Result<Body> {
 
 impl Lowerer<'_> {
     fn new(solver: &mut Solver) -> Lowerer<'_> {
-        let (body, scopes, variables, outer, targets, copyable) = Default::default();
+        let (body, scopes, variables, outer, targets, copyable, positions) = Default::default();
         Lowerer {
             solver,
             body,
@@ -75,6 +78,8 @@ impl Lowerer<'_> {
             outer,
             targets,
             copyable,
+            positions,
+            is_repeating: false,
         }
     }
 

@@ -41,6 +41,16 @@ fn is_literal(expr: Expr) -> bool {
     }
 }
 
+/// Whether an expression leads from a variable to a place without a call, indexes aside.
+fn is_path(expr: Expr) -> bool {
+    match expr.kind {
+        Kind::Local(_) => true,
+        Kind::Field(base, _) | Kind::Deref(Step::BuiltIn | Step::Slice, base) => is_path(base),
+        Kind::Index { base, overloaded: false, .. } => is_path(base),
+        _ => false,
+    }
+}
+
 /// Whether a shared borrow of the expression is static.
 pub fn is_promoted(expr: Expr) -> Result<bool> {
     let ty = expr.ty();
@@ -108,9 +118,9 @@ impl Lowerer<'_> {
             Kind::Field(base, index) => {
                 self.place(base, demand)?.project(Projection::Field(0, index), ty)
             }
-            Kind::Deref(..) => self.steps(expr, 1, demand, |_| Ok(()))?.0,
+            Kind::Deref(..) => self.steps(expr, 1, demand, |_| Ok(((), false)))?.0,
             Kind::Index { base, steps, index, overloaded: false } => {
-                let (items, index) = self.steps(base, steps, demand, |it| it.value(index))?;
+                let (items, index) = self.steps(base, steps, demand, |it| it.position(index))?;
                 let element = Inspection::BorrowElement(demand.mutable, index.local);
                 self.inspected(ty.reference(demand.mutable), element, &items, at).deref()
             }
@@ -120,7 +130,7 @@ impl Lowerer<'_> {
                     && self.solver.may_hold(lang::goal("IndexMut", &generics), at)?;
                 let demand = Demand { mutable, ..demand };
                 let (items, index) =
-                    self.steps(base, steps, demand, |it| it.operand(index, None))?;
+                    self.steps(base, steps, demand, |it| Ok((it.operand(index, None)?, true)))?;
                 let callee = lang::callee(
                     if mutable { "IndexMut.index_mut" } else { "Index.index" },
                     &generics,
@@ -132,16 +142,34 @@ impl Lowerer<'_> {
         })
     }
 
-    /// The place of an expression; `between` runs before its last `count` dereferences.
+    /// The value of an index, and whether evaluating it may have changed a variable.
+    fn position(&mut self, index: Expr) -> Result<(Place, bool)> {
+        let key = std::ptr::from_ref(index);
+        if self.is_repeating {
+            return Ok((self.positions[&key].clone(), false));
+        }
+        let value = self.value(index)?;
+        self.positions.insert(key, value.clone());
+        Ok((value, !matches!(index.kind, Kind::Local(_) | Kind::Int(_))))
+    }
+
+    /// The place of an expression; `between` runs before its last `count` dereferences. If that may
+    /// have replaced a pointer on the way, as in `a[0][{ a = b; 0 }]`, the way is gone again.
     fn steps<T>(
         &mut self,
         expr: Expr,
         count: usize,
         demand: Demand,
-        between: impl FnOnce(&mut Self) -> Result<T>,
+        between: impl FnOnce(&mut Self) -> Result<(T, bool)>,
     ) -> Result<(Place, T)> {
         let (Kind::Deref(step, base), 1..) = (&expr.kind, count) else {
-            return Ok((self.place(expr, demand)?, between(self)?));
+            let (mut place, (value, may_change)) = (self.place(expr, demand)?, between(self)?);
+            if may_change && is_path(expr) {
+                self.is_repeating = true;
+                place = self.place(expr, demand)?;
+                self.is_repeating = false;
+            }
+            return Ok((place, value));
         };
         let (source, at) = (base.ty(), expr.at);
         let mutable = demand.mutable
