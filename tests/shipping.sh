@@ -91,14 +91,13 @@ expect "Removing osier" "${dpkg[@]}" --purge osier
 [[ ! -e $root/usr/lib/osier ]] || fail "the .deb leaves files behind"
 
 step "cargo install gives an osier0 that needs no checkout"
-git clone --quiet . "$scratch/clone"
+clone=osier-shipping-$$
+git clone --quiet . "$scratch/$clone"
 cd "$scratch"
-# Cargo keeps its own copy of the clone, which must not help either.
-mkdir cargo
-ln -s "${CARGO_HOME:-$HOME/.cargo}"/{registry,config.toml} cargo
-CARGO_HOME=$scratch/cargo cargo install --quiet --locked --git "file://$scratch/clone" osier0 \
-    --root installed --no-default-features --features "sources,llvm$LLVM_VERSION"
-rm -rf clone cargo
+cargo install --quiet --locked --git "file://$scratch/$clone" osier0 --root installed \
+    --no-default-features --features "sources,llvm$LLVM_VERSION"
+# Cargo keeps copies of the clone, which must not help either.
+rm -rf "$clone" "${CARGO_HOME:-$HOME/.cargo}"/git/{db,checkouts}/"$clone"-*
 echo 'fn main() { println(f"{6 * 7}"); }' >answer.osr
 expect 42 installed/bin/osier0 run answer.osr
 

@@ -30,12 +30,12 @@ pub fn std_root() -> anyhow::Result<(PathBuf, Option<TempDir>)> {
     if let Some(chosen) = std::env::var_os("OSIER_STD") {
         return Ok((chosen.into(), None));
     }
-    if cfg!(feature = "sources") {
+    let own = std::env::current_exe().context("cannot find the compiler's own file")?;
+    let root = own.with_file_name("../lib/osier/std");
+    if cfg!(feature = "sources") && !root.exists() {
         let folder = carried::unpack("stdlib")?;
         return Ok((folder.path().join("stdlib"), Some(folder)));
     }
-    let own = std::env::current_exe().context("cannot find the compiler's own file")?;
-    let root = own.with_file_name("../lib/osier/std");
     let missing = || format!("`std` is not at {}; set OSIER_STD", root.display());
     Ok((root.canonicalize().with_context(missing)?, None))
 }
