@@ -33,6 +33,12 @@ pub fn read(path: &Path, name: String) -> Result<Position> {
             bail!(UnreadableFile, source::add(shown, name, ""), "cannot read this file: {error}")
         }
     };
+    if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, 1..=0xff, 0, ..] | [1..=0xff, 0, _, 0, ..] =
+        bytes[..]
+    {
+        let start = source::add(shown, name, "");
+        bail!(InvalidEncoding, start, "this file is in UTF-16; save it as UTF-8")
+    }
     let first = bytes.utf8_chunks().next();
     let start = source::add(shown, name, first.as_ref().map_or("", |chunk| chunk.valid()));
     let end = start.with_offset(start.source().text.len());
@@ -40,7 +46,7 @@ pub fn read(path: &Path, name: String) -> Result<Position> {
         first.is_none_or(|chunk| chunk.invalid().is_empty()),
         InvalidEncoding,
         end,
-        "this is not valid UTF-8"
+        "this is not valid UTF-8; if the file is in Latin-1 or the like, save it as UTF-8"
     );
     Ok(start)
 }
