@@ -128,3 +128,22 @@ fn odd_file_names_stay_text(compiler: &str) {
     let (_, errors) = finish(&mut project.compiler(&["run", name]), 101);
     assert_eq!(errors, format!("{name}:1:13: panic: \\00 %s\n"));
 }
+
+#[test]
+fn a_crash_is_called_the_fault_of_the_compiler() {
+    use std::io::{Read, Write};
+    use std::process::{Command, Stdio};
+    let project = Project::new("osier", "");
+    let mut command = project.compiler(&["lsp"]);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut server = command.spawn().unwrap();
+    // Once it answers, it is past its start.
+    let request = r#"{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"capabilities":{}}}"#;
+    let mut input = server.stdin.take().unwrap();
+    write!(input, "Content-Length: {}\r\n\r\n{request}", request.len()).unwrap();
+    server.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    let kill = format!("kill -SEGV {}", server.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    let errors = String::from_utf8(server.wait_with_output().unwrap().stderr).unwrap();
+    assert_mentions(&errors, &["a fault in osier 0.", "not in your program", "report it"]);
+}
