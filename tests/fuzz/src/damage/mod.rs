@@ -63,8 +63,7 @@ impl<'a> Batch<'a> {
         tally: &'a mut Tally,
     ) -> Result<Batch<'a>> {
         tally.inputs += seeds.len();
-        let batch =
-            Batch { bench: Bench { seconds: 10, ..Bench::new(tools)? }, tally, corpus, extension };
+        let batch = Batch { bench: Bench::new(tools)?, tally, corpus, extension };
         for (name, &seed) in batch.names(seeds).iter().zip(seeds) {
             batch.bench.write(name, corpus.mutant(seed))?;
         }
