@@ -16,7 +16,11 @@ let browser;
 
 function osier(...words) {
   const env = { ...process.env, OSIER_STD: path.join(root, "stdlib"), OSIER_CACHE_LIMIT: "0" };
-  return spawnSync(path.join(root, "build/bin/osier"), words, { cwd: scratch, env, encoding: "utf8" });
+  return spawnSync(path.join(root, "build/bin/osier"), words, {
+    cwd: scratch,
+    env,
+    encoding: "utf8",
+  });
 }
 
 function write(name, text) {
@@ -33,7 +37,9 @@ async function visit(name, work, bypassCSP = false) {
   await page.goto(pathToFileURL(path.join(scratch, name)).href);
   await work(page);
   if (process.env.SCREENSHOTS) {
-    await page.screenshot({ path: path.join(process.env.SCREENSHOTS, `${path.basename(name)}.png`) });
+    await page.screenshot({
+      path: path.join(process.env.SCREENSHOTS, `${path.basename(name)}.png`),
+    });
   }
   assert.deepStrictEqual(complaints, []);
   await page.close();
@@ -49,12 +55,16 @@ function assertLinksHold(folder) {
   const read = (name) => fs.readFileSync(path.join(scratch, folder, name), "utf8");
   const names = fs.readdirSync(path.join(scratch, folder));
   const values = (text, pattern) => [...text.matchAll(pattern)].map((match) => match[1]);
-  const ids = new Map(names.map((name) => [name, new Set(values(read(name), /<\w+ id="?([^" >]+)/g))]));
+  const ids = new Map(
+    names.map((name) => [name, new Set(values(read(name), /<\w+ id="?([^" >]+)/g))]),
+  );
   const window = {};
   new Function("window", read("search.js"))(window);
   const links = names
     .filter((name) => name.endsWith(".html"))
-    .flatMap((name) => values(read(name), /<\w+ [^<>]*href="?([^" >]+)/g).map((link) => [name, link]))
+    .flatMap((name) =>
+      values(read(name), /<\w+ [^<>]*href="?([^" >]+)/g).map((link) => [name, link]),
+    )
     .concat(window.NAMES.map((entry) => ["search.js", entry[2]]));
   const broken = links.filter(([from, link]) => {
     const [name, id] = link.split("#");
@@ -65,11 +75,18 @@ function assertLinksHold(folder) {
 }
 
 before(async () => {
-  const executablePath = execSync("command -v chromium || command -v chromium-browser").toString().trim();
+  const executablePath = execSync("command -v chromium || command -v chromium-browser")
+    .toString()
+    .trim();
   browser = await chromium.launch({ executablePath });
   write("geo/osier.toml", '[package]\nname = "geo"\n');
-  write("geo/src/index.osr", "import lib.{Point};\npub fn origin() -> Point { Point { x: 0, secret: 0 } }\n");
-  write("geo/src/lib.osr", `//! ${TRAP}
+  write(
+    "geo/src/index.osr",
+    "import lib.{Point};\npub fn origin() -> Point { Point { x: 0, secret: 0 } }\n",
+  );
+  write(
+    "geo/src/lib.osr",
+    `//! ${TRAP}
 
 /// ${TRAP} [a](javascript:window.ran=1) [b](https://example.org/"onclick="x). See \`width\`.
 ///
@@ -85,8 +102,12 @@ pub fn width(points: &Vec<Point>) -> i64 { points.len() } // ${TRAP}
 fn unlisted() {}
 
 test "${TRAP}" { width(Vec.new()); }
-`);
-  for (const words of [["doc", "geo"], ["doc", "std", "-o", "library"]]) {
+`,
+  );
+  for (const words of [
+    ["doc", "geo"],
+    ["doc", "std", "-o", "library"],
+  ]) {
     assert.strictEqual(osier(...words).stderr, "");
   }
 });
@@ -103,7 +124,10 @@ test("a reader searches std, follows links and finds the users of an item", () =
     await page.locator(".results a").first().waitFor();
     await page.keyboard.press("Enter");
     await page.waitForURL(/std\.prelude\.Vec\.html#push$/);
-    assert.match(await page.locator("section:target").innerText(), /pub fn push\(&mut self, value: T\)/);
+    assert.match(
+      await page.locator("section:target").innerText(),
+      /pub fn push\(&mut self, value: T\)/,
+    );
     await page.locator("#pop pre").getByText("Option").click();
     await page.waitForURL(/std\.prelude\.Option\.html$/);
     await page.locator("#is_some summary").click();
@@ -131,23 +155,35 @@ test("comments and strings stay text in the site", async () => {
   for (const name of ["index", "geo", "geo.Point", "source-geo"]) {
     await visit(`geo/build/doc/${name}.html`, assertStaysText, true);
   }
-  await visit("geo/build/doc/geo.index.html", async (page) => {
-    await page.locator("input").fill("geo");
-    await page.locator(".results a").first().waitFor();
-    await assertStaysText(page);
-  }, true);
+  await visit(
+    "geo/build/doc/geo.index.html",
+    async (page) => {
+      await page.locator("input").fill("geo");
+      await page.locator(".results a").first().waitFor();
+      await assertStaysText(page);
+    },
+    true,
+  );
 });
 
 test("private items are shown on request, and only the site's own files are replaced", async () => {
-  const shows = (name, text) => fs.readFileSync(path.join(scratch, "geo/build/doc", name), "utf8").includes(text);
+  const shows = (name, text) =>
+    fs.readFileSync(path.join(scratch, "geo/build/doc", name), "utf8").includes(text);
   assert.ok(shows("geo.Point.html", 'href="geo.html#width"><code>width'));
   assert.ok(!shows("geo.Point.html", "secret") && !shows("geo.html", "unlisted"));
   write("geo/build/doc/notes.txt", "mine");
   fs.rmSync(path.join(scratch, "geo/src/index.osr"));
   assert.strictEqual(osier("doc", "geo", "--private").status, 0);
-  assert.ok(shows("geo.Point.html", "secret") && shows("geo.html", "unlisted") && shows("notes.txt", "mine"));
+  assert.ok(
+    shows("geo.Point.html", "secret") &&
+      shows("geo.html", "unlisted") &&
+      shows("notes.txt", "mine"),
+  );
   assert.ok(!fs.existsSync(path.join(scratch, "geo/build/doc/geo.index.html")));
-  assert.match(osier("doc", "geo", "-o", "geo/src").stderr, /holds files that are not documentation/);
+  assert.match(
+    osier("doc", "geo", "-o", "geo/src").stderr,
+    /holds files that are not documentation/,
+  );
 });
 
 test("the reasons for an error unfold one by one", async () => {

@@ -30,6 +30,7 @@ fn the_sqlite_example_runs() {
     let project =
         Project::new(&[("main.osr", include_str!("../../../../examples/sqlite/main.osr"))]);
     bind(&project, "sqlite3.osr", "/usr/include/sqlite3.h");
+    expect(&project, "check main.osr --deny-warnings", 0);
     let expected = "name=white height=25.0\nname=osier height=6.5\n\
                     refused: UNIQUE constraint failed: willows.name\n";
     assert_eq!(expect(&project, "run main.osr -l sqlite3", 0).0, expected);
@@ -39,6 +40,7 @@ fn the_sqlite_example_runs() {
 fn the_zlib_example_runs() {
     let project = Project::new(&[("main.osr", include_str!("../../../../examples/zlib/main.osr"))]);
     bind(&project, "zlib.osr", "/usr/include/zlib.h");
+    expect(&project, "check main.osr --deny-warnings", 0);
     let expected = "less than a tenth: true\nrestored: true\nCRC-32: 5bde5a91\n";
     assert_eq!(expect(&project, "run main.osr -l z", 0).0, expected);
 }

@@ -12,7 +12,8 @@ const VERSIONS: [(&str, &[&str]); 3] = [
             "pub record Point { pub x: i64 }\npub fn origin() -> Point { Point { x: 0 } }\n",
             "pub record Point { pub y: i64 }\npub fn origin() -> Point { Point { y: 0 } }\n",
             "pub record Point { pub x: bool }\npub fn origin() -> Point { Point { x: 0 } }\n",
-            "pub record Point { pub x: i64 }\npub fn origin(at: i64) -> Point { Point { x: at } }\n",
+            "pub record Point { pub x: i64 }\npub fn origin(at: i64) -> Point { Point { x: at } \
+                }\n",
         ],
     ),
     (
@@ -20,7 +21,8 @@ const VERSIONS: [(&str, &[&str]); 3] = [
         &[
             "import shapes.{self, Point};\npub fn start() -> Point { shapes.origin() }\n",
             "import shapes;\npub fn start() -> i64 { shapes.origin().x }\n",
-            "import shapes.{self, Point};\npub fn start() -> Point { let a = 1; shapes.origin() }\n",
+            "import shapes.{self, Point};\npub fn start() -> Point { let a = 1; shapes.origin() \
+                }\n",
         ],
     ),
     ("main.osr", &["import middle;\nfn main() { let _: i64 = middle.start().x; }\n"]),

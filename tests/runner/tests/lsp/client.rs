@@ -34,7 +34,10 @@ fn read_message(input: &mut impl BufRead) -> Option<Value> {
 
 impl Client {
     pub fn spawn(files: &[(&str, &str)]) -> Client {
-        let project = Project::new(files);
+        Client::of(Project::new(files))
+    }
+
+    pub fn of(project: Project) -> Client {
         let mut command = project.command(&["lsp"]);
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut output = BufReader::new(server.stdout.take().unwrap());

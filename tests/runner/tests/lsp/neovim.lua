@@ -47,7 +47,9 @@ for name, text in pairs(files) do
   vim.fn.writefile(vim.split(text, "\n", { trimempty = true }), name)
 end
 
-local function text(buffer) return table.concat(vim.api.nvim_buf_get_lines(buffer or 0, 0, -1, true), "\n") end
+local function text(buffer)
+  return table.concat(vim.api.nvim_buf_get_lines(buffer or 0, 0, -1, true), "\n")
+end
 
 local function expect(found, wanted)
   assert(vim.deep_equal(found, wanted), vim.inspect(found) .. " is not " .. vim.inspect(wanted))
@@ -75,7 +77,9 @@ local function ask(method, more)
   return response.result, response.err or response.error
 end
 
-local function here() return vim.fn.expand("%:t") .. ":" .. vim.fn.line(".") .. ":" .. vim.fn.expand("<cword>") end
+local function here()
+  return vim.fn.expand("%:t") .. ":" .. vim.fn.line(".") .. ":" .. vim.fn.expand("<cword>")
+end
 
 local function places(locations)
   local items = vim.lsp.util.locations_to_items(locations, "utf-16")
@@ -134,7 +138,8 @@ test("references", function()
   go("shifted")
   local found = places(ask("textDocument/references", { context = { includeDeclaration = true } }))
   table.sort(found)
-  expect(found, { "lib.osr:10", "main.osr:12", "other.osr:1", "other.osr:1", "other.osr:2", "other.osr:2" })
+  local renamed = { "other.osr:1", "other.osr:1", "other.osr:2", "other.osr:2" }
+  expect(found, { "lib.osr:10", "main.osr:12", unpack(renamed) })
   go("side: i64")
   expect(#ask("textDocument/documentHighlight"), 4)
 end)
@@ -199,7 +204,8 @@ end)
 
 test("symbols", function()
   local symbols = ask("textDocument/documentSymbol")
-  expect(vim.tbl_map(function(it) return it.name end, symbols), { "Square", "impl Area for Square", "main" })
+  local names = vim.tbl_map(function(it) return it.name end, symbols)
+  expect(names, { "Square", "impl Area for Square", "main" })
   expect(symbols[1].children[1].detail, "side: i64")
   expect(places({ ask("workspace/symbol", { query = "twc" })[1].location }), { "other.osr:2" })
 end)
@@ -207,14 +213,16 @@ end)
 test("inlay hints", function()
   vim.lsp.inlay_hint.enable(true, { bufnr = main })
   local function labels()
-    return vim.tbl_map(function(it) return it.inlay_hint.label end, vim.lsp.inlay_hint.get({ bufnr = main }))
+    local hints = vim.lsp.inlay_hint.get({ bufnr = main })
+    return vim.tbl_map(function(it) return it.inlay_hint.label end, hints)
   end
   await("hints", function() return #labels() > 0 end)
   expect(labels(), { ": i64", ": i64", ": &str", ": Point", ": Point", "by:", ": Square" })
 end)
 
 test("colours", function()
-  for pattern, kind in pairs({ ["Point { across"] = "struct", ["size()}"] = "method", ["geo.moved"] = "namespace" }) do
+  local kinds = { struct = "Point { across", method = "size()}", namespace = "geo.moved" }
+  for kind, pattern in pairs(kinds) do
     go(pattern)
     await(kind, function()
       vim.cmd.redraw()
@@ -223,7 +231,8 @@ test("colours", function()
     end)
   end
   go("record")
-  expect(vim.fn.synIDattr(vim.fn.synID(vim.fn.line("."), vim.fn.col("."), true), "name"), "osierKeyword")
+  local group = vim.fn.synID(vim.fn.line("."), vim.fn.col("."), true)
+  expect(vim.fn.synIDattr(group, "name"), "osierKeyword")
 end)
 
 test("formatting", function()

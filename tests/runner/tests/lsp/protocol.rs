@@ -133,3 +133,55 @@ fn changes_on_the_disk_are_followed() {
     let cleared = client.wait_for(|it| it["params"]["uri"] == uri);
     assert_eq!(cleared["params"]["diagnostics"], json!([]));
 }
+
+#[test]
+fn a_wrong_manifest_is_reported_and_can_be_mended() {
+    let mut client = Client::start(&[
+        (
+            "app/osier.toml",
+            "[package]\nname = \"app\"\n[dependencies]\ngeo = { path = \"lost\" }\n",
+        ),
+        ("app/src/main.osr", ""),
+        ("geo/osier.toml", "[package]\nname = \"geo\"\n"),
+        ("geo/src/lib.osr", "pub fn area() {}\n"),
+    ]);
+    let text = "import geo;\nfn main() { geo.area(); }\n";
+    client.open("app/src/main.osr", text);
+    let shown = client.wait_for(|it| it["method"] == "window/showMessage");
+    assert!(shown.to_string().contains("lost"), "{shown}");
+    assert_eq!(client.change("app/src/main.osr", text)[0]["code"], "unknown-module");
+    client.project.replace("app/osier.toml", "lost", "../geo");
+    let changes = json!({"changes": [{"uri": client.uri("app/osier.toml")}]});
+    client.notify("workspace/didChangeWatchedFiles", changes);
+    assert_eq!(client.change("app/src/main.osr", text), [] as [Value; 0]);
+}
+
+#[test]
+fn documents_need_not_be_files() {
+    let mut client = Client::start(&[]);
+    for uri in ["untitled:Untitled-1".to_string(), client.uri("no folder/my-script")] {
+        let document =
+            json!({"uri": uri, "version": 0, "text": "fn main() {\r\n\tlet a = b;\r\n}"});
+        client.notify("textDocument/didOpen", json!({"textDocument": document}));
+        let published = client.wait_for(|it| it["params"]["uri"] == uri);
+        let start = &published["params"]["diagnostics"][0]["range"]["start"];
+        assert_eq!(start, &json!({"line": 1, "character": 9}));
+    }
+}
+
+#[test]
+fn a_missing_std_is_named() {
+    let mut project = runner::project::Project::new(&[]);
+    project.std = project.path("nowhere");
+    let mut client = Client::of(project);
+    client.request("initialize", json!({}));
+    client.open("a.osr", PROGRAM);
+    let shown = client.wait_for(|it| it["method"] == "window/showMessage");
+    assert!(shown.to_string().contains("OSIER_STD"), "{shown}");
+    client.change("a.osr", PROGRAM);
+    for feature in crate::half_typed::FEATURES {
+        let params = client.params("a.osr", "fn main() { let co");
+        assert_eq!(code(&client.request(&format!("textDocument/{feature}"), params)), None);
+    }
+    assert_eq!(code(&client.request("workspace/symbol", json!({"query": "m"}))), None);
+}

@@ -159,6 +159,10 @@ const ADVISED: &[(&str, &str)] = &[
     (" std.process.exit(1);", "imported first"),
     (" match f\"a\" { \"a\" => {} _ => {} }", "`.as_str()`"),
     ("union C { A, B(i64), D }\nfn f(c: C) { match c { A => {} } }", "no arm for `B(_)`, `D`"),
+    (
+        "linear record T;\nfn f(t: T, a: bool) { if a { return; } let T = t; }",
+        "- it is lost where this is true",
+    ),
 ];
 
 /// Returns the one error of `text`, and the status and text after `--fix`.

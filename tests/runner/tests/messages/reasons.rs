@@ -5,7 +5,8 @@ use runner::project::Project;
 /// Each with what its reasons say, in order.
 const SAMPLES: &[(&str, &[&str])] = &[
     (
-        "fn name() -> String { f\"a\" }\nfn take(count: i64) {}\nfn f() { let a = name(); let b = a; take(b); }",
+        "fn name() -> String { f\"a\" }\nfn take(count: i64) {}\nfn f() { let a = name(); let b \
+            = a; take(b); }",
         &[
             "passed to `take` as this (main.osr:2:9)",
             "`b` has the type",
@@ -36,7 +37,8 @@ const SAMPLES: &[(&str, &[&str])] = &[
         ],
     ),
     (
-        "import std.{rc, thread};\nrecord H { a: rc.Rc<i64> }\nfn f(h: H) { thread.spawn(move || drop(h)); }",
+        "import std.{rc, thread};\nrecord H { a: rc.Rc<i64> }\nfn f(h: H) { thread.spawn(move || \
+            drop(h)); }",
         &["it captures a `H`", "of this field (main.osr:2:12)", "`Rc<i64>` does not"],
     ),
     (
@@ -56,7 +58,8 @@ const SAMPLES: &[(&str, &[&str])] = &[
         &["`main` needs `deep<i64>`", "`deep` needs `deep<Option<i64>>`", "and so on"],
     ),
     (
-        "import std.meta.{Code};\nfn a() -> Code { @quote { 1 + true } }\nfn b() -> Code { @quote { @a() } }\nfn f() { @b(); }",
+        "import std.meta.{Code};\nfn a() -> Code { @quote { 1 + true } }\nfn b() -> Code { \
+            @quote { @a() } }\nfn f() { @b(); }",
         &["used here (main.osr:4:10)", "`b` makes this code", "`a` makes this code"],
     ),
 ];

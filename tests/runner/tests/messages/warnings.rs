@@ -20,7 +20,8 @@ const SAMPLES: &[(&str, &str)] = &[
         "unused-item unused-item unused-item",
     ),
     (
-        "pub record R;\nimpl R { fn a(&self) {} fn b(&self) {} pub fn c(&self) { self.b() } }\nfn main() {}",
+        "pub record R;\nimpl R { fn a(&self) {} fn b(&self) {} pub fn c(&self) { self.b() } }\n\
+            fn main() {}",
         "unused-item",
     ),
     ("fn f() {}\ntest \"uses it\" { f(); }\nfn main() {}", ""),
