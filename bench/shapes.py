@@ -81,6 +81,11 @@ def long_chain(count: int) -> dict[str, str]:
     return program(f"total = (0..100){links}.sum();")
 
 
+def borrowing_chain(count: int) -> dict[str, str]:
+    links = each(count, lambda i: ".map(|n| n.max(&k))" if i % 2 else ".filter(|n| **n != k)")
+    return program(f"let k = 2; total = [1, 2, 3].iter(){links}.count();")
+
+
 def many_chains(count: int) -> dict[str, str]:
     rest = ".filter(|n| n > 1).enumerate().skip(1).map(|(at, n)| at * n).take(9).sum()"
     functions = each(count, lambda i: f"fn f{i}() -> i64 {{ (0..9).map(|n| n + {i}){rest} }}")
@@ -117,6 +122,7 @@ SHAPES = {
     many_parameters: 4_000,
     tiny_modules: 5_000,
     long_chain: 200,
+    borrowing_chain: 200,
     many_chains: 1_000,
     large_table: 131_072,
     table_uses: 8_192,
