@@ -21,6 +21,7 @@ from pathlib import Path
 from timing import timed
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
+CASES = PROGRAMS.parent.parent / "tests" / "cases" / "programs"
 BUILD = PROGRAMS.parent.parent / "build" / "programs"
 CLANGS = ["clang-22", "clang-21", "clang-20", "clang-19", "clang"]
 
@@ -88,6 +89,10 @@ SUITE = [
     Program("json", "library", 50_000, 5000, users),
     Program("numbers", "library", 1000, 200),
     Program("lines", "library", 3_000_000, 400_000, prose),
+    # The other programs among the cases take no longer than starting a process does.
+    Program("bigint", "cases", 0, 0),
+    Program("primes", "cases", 0, 0),
+    Program("sha256", "cases", 0, 0),
 ]
 
 # The builds of each mode, Osier's first. Those of Rust are named after their Cargo profiles.
@@ -97,12 +102,17 @@ MODES = {
     "simd": ["osier", "c"],
     "debug": ["osier", "dev"],
 }
+GROUPS = {
+    "release": ["numeric", "library"],
+    "simd": ["simd"],
+    "debug": ["numeric", "library", "cases"],
+}
 TITLES = {"release": "Rust", "checked": "Rust, checked", "dev": "Rust", "c": "C"}
 
 
 def build(name: str, mode: str, kind: str) -> Path:
     output = BUILD / f"{name}-{kind}-{mode}"
-    source = str(PROGRAMS / name)
+    source = str((PROGRAMS if (PROGRAMS / f"{name}.osr").exists() else CASES) / name)
     if kind == "osier":
         command = ["osier", "build", f"{source}.osr", "-o", str(output)]
         command += ["--release"] * (mode != "debug") + ["--cpu", "native"] * (mode == "simd")
@@ -179,7 +189,7 @@ def main() -> None:
     BUILD.mkdir(parents=True, exist_ok=True)
     programs = [each for each in SUITE if each.name in options.names or not options.names]
     for mode in [options.mode] if options.mode else MODES:
-        if chosen := [each for each in programs if (each.group == "simd") == (mode == "simd")]:
+        if chosen := [each for each in programs if each.group in GROUPS[mode]]:
             report(chosen, mode, options.runs)
 
 
