@@ -1,7 +1,7 @@
 """Times the language server on stage1/, while code is typed one character at a time.
 
 Each keystroke waits for its diagnostics, and inside a name or after a dot it asks for completion.
-Nothing is saved. Times are wall times at the client.
+Nothing is saved. Wall times are taken at the client.
 """
 
 import argparse
@@ -10,7 +10,7 @@ import time
 from dataclasses import dataclass, field
 
 from check_speed import STAGE1
-from language_client import Client
+from language_client import Client, Cost
 
 STATEMENT = """
         let longest = db.items_of(file).map(|it| db.name(it).len()).max();
@@ -30,8 +30,8 @@ PLACES = {
 
 @dataclass
 class Times:
-    diagnostics: list[float] = field(default_factory=list)
-    completion: list[float] = field(default_factory=list)
+    diagnostics: list[Cost] = field(default_factory=list)
+    completion: list[Cost] = field(default_factory=list)
 
 
 def type_out(client: Client, name: str, pause: float, times: Times) -> None:
@@ -45,9 +45,12 @@ def type_out(client: Client, name: str, pause: float, times: Times) -> None:
     times.diagnostics.append(client.edit(start, start + len(typed), ""))
 
 
-def row(name: str, seconds: list[float]) -> str:
-    figures = statistics.median(seconds), statistics.quantiles(seconds, n=20)[-1], max(seconds)
-    return f"{name:36}{len(seconds):7}" + "".join(f"{1000 * it:9.1f}" for it in figures)
+def row(name: str, costs: list[Cost]) -> str:
+    text = f"{name:36}{len(costs):7}"
+    for seconds in [it.wall for it in costs], [it.processor for it in costs]:
+        high = statistics.quantiles(seconds, n=20, method="inclusive")[-1]
+        text += f"{1000 * statistics.median(seconds):13.1f}{1000 * high:7.1f}"
+    return text
 
 
 def main() -> None:
@@ -56,14 +59,13 @@ def main() -> None:
     parser.add_argument("--pause", type=float, default=0.1, help="seconds between keystrokes")
     parser.add_argument("--edits", type=int, default=10_000, help="for the test of memory")
     args = parser.parse_args()
-    print(f"{'milliseconds':36}{'count':>7}{'median':>9}{'95%':>9}{'most':>9}")
+    print(f"{'milliseconds':36}{'count':>7}{'wall: median':>13}{'95%':>7}{'CPU: median':>13}{'95%':>7}")
     starts = []
     for _ in range(max(args.runs, 2)):
         client = Client(STAGE1 / "compile.osr")
-        starts.append(client.start_seconds)
+        starts.append(client.start)
         client.close()
-    print(f"{'start to first diagnostics':36}{len(starts):7}", end="")
-    print(f"{1000 * statistics.median(starts):9.1f}{'':9}{1000 * max(starts):9.1f}")
+    print(row("start to first diagnostics", starts))
     for name, (file, _, _) in PLACES.items():
         client, times = Client(STAGE1 / file), Times()
         client.settle()

@@ -7,9 +7,19 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 Message = dict[str, Any]
+
+
+class Cost(NamedTuple):
+    """In seconds. The server's processor time changes little when the machine is busy."""
+
+    wall: float
+    processor: float
+
+    def since(self, start: "Cost") -> "Cost":
+        return Cost(self.wall - start.wall, self.processor - start.processor)
 
 
 class Client:
@@ -18,7 +28,7 @@ class Client:
     def __init__(self, file: Path) -> None:
         self.text, self.version, self.last_id = file.read_text(), 0, 0
         self.document = {"uri": file.as_uri()}
-        start = time.perf_counter()
+        start = Cost(time.perf_counter(), 0)
         self.server = subprocess.Popen(
             ["osier", "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
@@ -27,7 +37,11 @@ class Client:
         opened = self.document | {"languageId": "osier", "version": 0, "text": self.text}
         self.send({"method": "textDocument/didOpen", "params": {"textDocument": opened}})
         self.diagnostics()
-        self.start_seconds = time.perf_counter() - start
+        self.start = self.now().since(start)
+
+    def now(self) -> Cost:
+        clock = ~self.server.pid << 3 | 2  # what clock_getcpuclockid gives on Linux
+        return Cost(time.perf_counter(), time.clock_gettime(clock))
 
     def send(self, message: Message) -> None:
         assert self.server.stdin
@@ -60,8 +74,8 @@ class Client:
         line_start = self.text.rfind("\n", 0, offset) + 1
         return {"line": self.text.count("\n", 0, offset), "character": offset - line_start}
 
-    def edit(self, start: int, end: int, text: str) -> float:
-        """Returns the seconds until the diagnostics of the new text have come."""
+    def edit(self, start: int, end: int, text: str) -> Cost:
+        """Returns the time until the diagnostics of the new text have come."""
         span = {"start": self.position(start), "end": self.position(end)}
         self.text = self.text[:start] + text + self.text[end:]
         self.version += 1
@@ -69,23 +83,24 @@ class Client:
             "textDocument": self.document | {"version": self.version},
             "contentChanges": [{"range": span, "text": text}],
         }
-        began = time.perf_counter()
+        began = self.now()
         self.send({"method": "textDocument/didChange", "params": params})
         self.diagnostics()
-        return time.perf_counter() - began
+        return self.now().since(began)
 
-    def ask(self, feature: str, offset: int, **more: Any) -> tuple[float, Any]:
+    def ask(self, feature: str, offset: int, **more: Any) -> tuple[Cost, Any]:
         params = {"textDocument": self.document, "position": self.position(offset)} | more
-        began = time.perf_counter()
+        began = self.now()
         result = self.request(f"textDocument/{feature}", params)
-        return time.perf_counter() - began, result
+        return self.now().since(began), result
 
     def settle(self) -> None:
         """Waits until the server has stopped working in the background."""
-        last = None
-        while last != (ticks := Path(f"/proc/{self.server.pid}/stat").read_text().split()[13:15]):
-            last = ticks
-            time.sleep(0.3)
+        while True:
+            began = self.now()
+            time.sleep(0.5)
+            if self.now().since(began).processor == 0:
+                return
 
     def megabytes(self, field: str = "VmRSS") -> float:
         status = Path(f"/proc/{self.server.pid}/status").read_text()
