@@ -23,7 +23,10 @@ pub fn unpack(start: &str) -> Result<TempDir> {
 }
 
 pub fn bootstrap(prefix: &Path) -> Result<()> {
-    anyhow::ensure!(!FILES.is_empty(), "this osier0 was built without its feature `sources`");
+    anyhow::ensure!(
+        cfg!(feature = "sources"),
+        "this osier0 was built without its feature `sources`"
+    );
     let prefix = std::path::absolute(prefix).context("the prefix is no path")?;
     // A folder that cannot be written to is better found before the builds than after.
     fs::create_dir_all(&prefix)

@@ -65,6 +65,8 @@ pub struct Scope {
     pub limits: Vec<(usize, Access)>,
     pub closures: Vec<Function>,
     pub exits: Vec<Exit>,
+    /// How many `defer`s are around.
+    pub defers: usize,
     pub depth: usize,
 }
 

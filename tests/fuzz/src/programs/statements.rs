@@ -4,6 +4,9 @@ use super::scope::{Access, Exit, Function};
 use super::types::{I64, Type};
 use crate::shrink::part;
 
+/// How deep the language lets them nest.
+const MOST_DEFERS: usize = 4;
+
 /// A statement that the shrinker may leave out.
 fn line(text: &str) -> String {
     part(&format!("{text}\n"), "")
@@ -60,7 +63,7 @@ impl Generator {
             9 | 10 => Some(self.matching(None)),
             11 | 12 => Some(self.scoped(Generator::repetition)),
             13..16 => self.jump().map(|(before, jump)| format!("{before} {{ {jump}; }};")),
-            16 => Some(self.deferred()),
+            16 if self.scope.defers < MOST_DEFERS => Some(self.deferred()),
             17 | 18 => Some(self.scoped(Generator::closure)),
             19 => self.call(None).map(|(call, _)| format!("say({call});")),
             20 => {
@@ -216,7 +219,9 @@ impl Generator {
     }
 
     fn deferred(&mut self) -> String {
+        self.scope.defers += 1;
         let (roots, block) = self.scoped(|this| (this.capture(Access::Read), this.block(2, None)));
+        self.scope.defers -= 1;
         // They may still change, but must have a value at each exit.
         self.scope.limits.extend(roots.into_iter().map(|root| (root, Access::Change)));
         format!("defer {block};")
