@@ -48,11 +48,12 @@ fn length(text: &str) -> usize {
         _ if first.is_ascii_digit() => number(text, word),
         _ if word > 0 => word,
         _ if first.is_whitespace() => run(char::is_whitespace),
-        _ if "()[]{},;:?@".contains(first) => 1,
+        _ if "()[]{},;:?@$".contains(first) => 1,
         _ if text.starts_with("..=") || text.starts_with("...") => 3,
         _ if first == '.' => run(|it| it == '.').min(2),
         _ => {
             let operator = run(|it| "+-*/%&|^!<>=".contains(it));
+            assert!(operator > 0, "no piece starts with {first}");
             (1..operator).find(|at| is_comment(&text[*at..])).unwrap_or(operator)
         }
     }
