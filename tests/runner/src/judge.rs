@@ -250,13 +250,25 @@ impl Trial<'_> {
         Ok(())
     }
 
+    /// The outcome is without the compiler's warnings.
     fn osier_run(&self, flags: &[&str]) -> Result<Outcome> {
         let folder = tempfile::tempdir_in(self.scratch)?;
-        let mut command = Command::new(fs::canonicalize(self.judge.bin.join("osier"))?);
-        command.arg("run").args(flags).arg(fs::canonicalize(&self.case.source)?);
-        command.env("OSIER_CACHE", self.scratch.join("cache")).env("OSIER_BACKTRACE", "0");
+        let osier = fs::canonicalize(self.judge.bin.join("osier"))?;
+        let source = fs::canonicalize(&self.case.source)?;
+        let command = |action: &str| {
+            let mut command = Command::new(&osier);
+            command.arg(action).arg(&source).current_dir(folder.path());
+            command.env("OSIER_CACHE", self.scratch.join("cache")).env("OSIER_BACKTRACE", "0");
+            command.env("OSIER_VERIFY", "1");
+            command
+        };
         let input = File::open(self.case.companion("in")).map_or(Stdio::null(), Stdio::from);
-        run(command.env("OSIER_VERIFY", "1").current_dir(folder.path()).stdin(input))
+        let mut outcome = run(command("run").args(flags).stdin(input))?;
+        if outcome.stderr.contains("warning[") {
+            let warnings = run(&mut command("check"))?.stderr;
+            outcome.stderr = outcome.stderr.replacen(&warnings, "", 1);
+        }
+        Ok(outcome)
     }
 
     fn expect_ending(&self, outcome: Outcome) -> Result<Outcome> {
