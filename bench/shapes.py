@@ -66,7 +66,7 @@ def large_record(count: int) -> dict[str, str]:
 
 
 def many_parameters(count: int) -> dict[str, str]:
-    function = f"fn pick({each(count, lambda i: f'a{i}: i64,')}) -> i64 {{ a1 + a77 }}\n"
+    function = f"fn pick({each(count, lambda i: f'_a{i}: i64,')}) -> i64 {{ _a1 + _a77 }}\n"
     return program(f"total = pick({each(count, lambda i: f'{i},')});", function)
 
 

@@ -73,5 +73,8 @@ pub fn compile(job: &Job, machine: &TargetMachine) -> Result<inkwell::module::Mo
             constant::value_of(Head::Function(definition).alone(), definition.name.at)?;
         }
     }
-    codegen::generate(&definitions, main, machine)
+    // Their intrinsics exist only in stage 1's compile time.
+    modules.retain(|module| !["std.core.code", "std.core.reflection"].contains(&&*module.name));
+    let generated: Vec<_> = modules.iter().flat_map(|module| module.definitions()).collect();
+    codegen::generate(&generated, main, machine)
 }
