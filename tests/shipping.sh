@@ -94,6 +94,8 @@ step "cargo install gives an osier0 that needs no checkout"
 clone=osier-shipping-$$
 git clone --quiet . "$scratch/$clone"
 cd "$scratch"
+# Cargo would reuse the list of sources that an earlier clone has left in the shared folder.
+rm -rf "${CARGO_TARGET_DIR:?}"/release/{build,.fingerprint}/osier0-*
 cargo install --quiet --locked --git "file://$scratch/$clone" osier0 --root installed \
     --no-default-features --features "sources,llvm$LLVM_VERSION"
 # Cargo keeps copies of the clone, which must not help either.
