@@ -74,6 +74,7 @@ const ADVISED: &[(&str, &str)] = &[
     (" println!(\"{0} {0}\", 1);", "`println(f\""),
     (" println!(\"{}\", 1 /* one */);", "`println(f\""),
     (" println!(\"{}\", 1, 2);", "`println(f\""),
+    ("import std.sync;\nfn f(a: sync.AtomicU8) -> bool { a }", "`AtomicU8`"),
     (" dbg!(1);", "there is no macro `dbg!`"),
     ("#[test]\nfn t() {}", "test \"title\""),
     ("use std::fs::*;", "lists its names"),

@@ -42,10 +42,6 @@ const SAMPLES: &[(&str, &[&str])] = &[
         &["it captures a `H`", "of this field (main.osr:2:12)", "`Rc<i64>` does not"],
     ),
     (
-        "import std.sync.{AtomicU8};\nrecord P { x: AtomicU8 }\nfn f() -> P { P { x: true } }",
-        &["`AtomicU8`"],
-    ),
-    (
         "linear record T;\nfn f(t: T, a: bool, b: bool) { if a { if !b { return; } } let T = t; }",
         &["lost on this path", "this is true (main.osr:2:35)", "(main.osr:2:4", "not consumed"],
     ),
