@@ -50,7 +50,9 @@ fn each_mistake_is_named_with_a_backtrace() {
 
 #[test]
 fn what_is_freed_or_leaked_on_purpose_is_no_mistake() {
-    let text = "unsafe fn act() { free(malloc(8)); Box.leak(Box.new(1)); KEPT.lock().push(malloc(8).addr()); }
+    let text = "unsafe fn act() { free(malloc(8)); Box.leak(Box.new(1)); KEPT.lock().push(malloc(8).addr());
+            keep((1, 2)); Vec.<i64>.with_capacity(4).leak(); }
+        fn keep<T>(value: T) -> &mut T from static { Box.leak(Box.new(value)) }
         import std.sync.{Mutex};
         static KEPT: Mutex<Vec<u64>> = Mutex.new(Vec.new());";
     assert_eq!(run(text), (0, String::new()));
