@@ -30,7 +30,11 @@ pub fn check(attributes: &[Attribute], site: Site, module: Id<Module>) -> Result
         let name = path[0].text;
         let valid = match (name, &site, &arguments[..]) {
             _ if path.len() > 1 => false,
-            ("intrinsic" | "foldable" | "non_null" | "may_dangle", ..) if !module.is_std => false,
+            ("intrinsic" | "foldable" | "non_null" | "may_dangle" | "in_debug", ..)
+                if !module.is_std =>
+            {
+                false
+            }
             // The traits of `std` can be used and implemented by hand all the same.
             ("derive_with", ..) if module.is_std => true,
             ("derive_with", ..) => {
@@ -46,6 +50,7 @@ pub fn check(attributes: &[Attribute], site: Site, module: Id<Module>) -> Result
                 matches!(function.mode, Some(Mode::Extern | Mode::Export))
                     && text(symbol).is_some_and(|text| plain(text) && !text.starts_with("llvm."))
             }
+            ("in_debug", Site::Item(Function(_)), [twin]) => word(twin).is_some(),
             ("intrinsic", Site::Item(Function(_)), [mode]) => word(mode) == Some("safe"),
             ("inline" | "noinline" | "cold" | "caller_location", Site::Item(Function(_)), [])
             | ("intrinsic" | "foldable", Site::Item(Function(_)), [])
