@@ -70,6 +70,22 @@ def many_parameters(count: int) -> dict[str, str]:
     return program(f"total = pick({each(count, lambda i: f'{i},')});", function)
 
 
+def many_impls(count: int) -> dict[str, str]:
+    def declare(index: int) -> str:
+        method = f"fn from(part: R{index}) -> Whole {{ Whole(part.0) }}"
+        return f"record R{index}(i64);\nimpl From<R{index}> for Whole {{ {method} }}"
+
+    body = each(count, lambda i: f"total += Whole.from(R{i}(1)).0;")
+    return program(body, f"record Whole(i64);\n{each(count, declare)}")
+
+
+def large_trait(count: int) -> dict[str, str]:
+    methods = each(count, lambda i: f"fn m{i}(&self) -> i64 {{ {i} }}")
+    calls = each(count, lambda i: f"total += object.m{i}();")
+    declarations = f"trait Large {{\n{methods}}}\nrecord Unit;\nimpl Large for Unit {{}}\n"
+    return program(f"let object: &dyn Large = &Unit;\n{calls}", declarations)
+
+
 def tiny_modules(count: int) -> dict[str, str]:
     modules = {f"m{i}.osr": f"pub fn add(n: i64) -> i64 {{ n + {i} }}\n" for i in range(count)}
     calls = each(count, lambda i: f"total = m{i}.add(total);")
@@ -120,6 +136,8 @@ SHAPES = {
     large_union: 10_000,
     large_record: 4_000,
     many_parameters: 4_000,
+    many_impls: 4_000,
+    large_trait: 4_000,
     tiny_modules: 5_000,
     long_chain: 200,
     borrowing_chain: 200,

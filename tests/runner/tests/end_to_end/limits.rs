@@ -9,7 +9,10 @@ with_both_compilers!(
     growing_types_are_refused,
     endless_and_huge_things_are_refused,
     long_chains_are_compiled,
-    chains_of_adapters_are_built_or_refused
+    chains_of_adapters_are_built_or_refused,
+    each_of_many_variables_is_found,
+    each_of_many_impls_is_found,
+    an_overlap_among_many_impls_is_found
 );
 
 /// Under caps on processor time and memory. Most of the latter is reserved for stacks.
@@ -123,9 +126,67 @@ fn chains_of_adapters_are_built_or_refused(compiler: &str) {
     };
     // Stage 0 takes cubic time for such a chain.
     let count = if compiler == "osier0" { 40 } else { 120 };
-    let outcome = capped(compiler, &chain(count), "run");
-    outcome.and_then(|it| it.expect_status(0, "run")).unwrap();
+    assert_runs(compiler, &chain(count));
     if compiler != "osier0" {
         assert_refused(compiler, &chain(1000), "instantiation-limit");
+    }
+}
+
+fn assert_runs(compiler: &str, source: &str) {
+    capped(compiler, source, "run").and_then(|it| it.expect_status(0, "run")).unwrap();
+}
+
+fn each_of_many_variables_is_found(compiler: &str) {
+    let declare = |plus| numbered(600, |at| format!("let v{at} = {at} + {plus};"));
+    let expect = |plus| numbered(600, |at| format!("assert(v{at} == {at} + {plus});"));
+    let shadowed = format!("{{ {} {} }}", declare(2), expect(2));
+    let inner = format!("{{ {} {shadowed} {} }}", declare(1), expect(1));
+    assert_runs(compiler, &format!("fn main() {{ {} {inner} {} }}", declare(0), expect(0)));
+}
+
+/// Forty impls of each kind for the one head `Wrapper`, which differ only in its arguments.
+fn many_impls() -> String {
+    let impls = numbered(40, |at| {
+        format!(
+            "record R{at};
+            impl Wrapper<R{at}, u8> {{ fn own(&self) -> i64 {{ {at} }} }}
+            impl Numbered for Wrapper<R{at}, u8> {{ fn number(&self) -> i64 {{ {at} }} }}
+            impl<T> Numbered for Wrapper<Vec<T>, R{at}> {{ fn number(&self) -> i64 {{ -{at} }} }}
+            impl<T> From<R{at}> for Wrapper<Option<T>, i64> {{
+                fn from(_: R{at}) -> Self {{ Wrapper(None, {at}) }}
+            }}"
+        )
+    });
+    format!(
+        "record Wrapper<A, B>(A, B);
+        trait Numbered {{ fn number(&self) -> i64; }}
+        impl<T> Numbered for Wrapper<T, bool> {{ fn number(&self) -> i64 {{ 100 }} }}
+        {impls}"
+    )
+}
+
+fn each_of_many_impls_is_found(compiler: &str) {
+    let uses = numbered(40, |at| {
+        format!(
+            "assert(Wrapper(R{at}, 0u8).own() == {at});
+            assert(Wrapper(R{at}, 0u8).number() == {at});
+            assert(Wrapper(R{at}, true).number() == 100);
+            assert(Wrapper(Vec.from([1]), R{at}).number() == -{at});
+            let made: Wrapper<Option<u8>, i64> = Wrapper.from(R{at});
+            assert(made.1 == {at});"
+        )
+    });
+    assert_runs(compiler, &format!("{} fn main() {{ {uses} }}", many_impls()));
+}
+
+fn an_overlap_among_many_impls_is_found(compiler: &str) {
+    let number = "{ fn number(&self) -> i64 { 0 } }";
+    for (rival, code) in [
+        (format!("impl Numbered for Wrapper<R7, bool> {number}"), "overlapping-impls"),
+        (format!("impl Numbered for Wrapper<Vec<u8>, R7> {number}"), "overlapping-impls"),
+        (format!("impl<T> Numbered for Wrapper<T, R7> {number}"), "overlapping-impls"),
+        ("impl<T> Wrapper<R7, T> { fn own(&self) {} }".to_string(), "duplicate-definition"),
+    ] {
+        assert_refused(compiler, &format!("{} {rival} fn main() {{}}", many_impls()), code);
     }
 }
